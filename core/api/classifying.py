@@ -1,0 +1,112 @@
+"""Scoring pairs."""
+
+import math
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..datasets import WORDNET, Pairs
+from ..datasets.lists import read_pairs
+from ..datasets.negatives import follows
+from ..files import cache, progress
+from ..files.source import Source, open_source
+from ..files.table import Table
+from ..runs import training
+from ..runs.spec import Spec
+from ..spaces import DEFAULT_SPACE
+from ..taxonomy import wordnet as whole_wordnet
+from .terms import Spellings, as_queries
+
+
+def classify(
+    pairs: str | Path | Source | Iterable[tuple[str, str]],
+    model: str = "best",
+    space: str | Path = DEFAULT_SPACE,
+    train: str | Path | None = None,
+    wordnet: bool = True,
+) -> list[dict[str, Any]]:
+    """For each (hyponym, hypernym) of a file or a list, whether the first is a kind of the second."""
+    return Scoring(
+        pairs, Spec("classifier", model, str(space), str(train or WORDNET), wordnet=wordnet)
+    ).rows()
+
+
+class Scoring:
+    """One classifier's scores for some pairs."""
+
+    def __init__(
+        self, pairs: str | Path | Source | Iterable[tuple[str, str]], spec: Spec, keep: bool = False
+    ) -> None:
+        """With `keep`, the scores of a file are cached."""
+        self.table: Table | None = None
+        if isinstance(pairs, str | Path | Source):
+            source = open_source(pairs)
+            self.pairs, self.table = read_pairs(source)
+            progress.note(self.table.summary())
+        else:
+            self.pairs = Pairs.from_rows(
+                [query.term for query in as_queries(list(pair[:2]))] for pair in pairs
+            )
+        self.run = training.train(spec)
+        self.spellings = Spellings(self.run.lesson.space, self.pairs.terms[0])
+        if keep and self.table:
+            folder = cache.entry(
+                "scores", (self.run.key, source.fingerprint), lambda to: np.save(to / "scores", self._score())
+            )
+            self.scores = np.load(folder / "scores.npy")
+        else:
+            self.scores = self._score()
+
+    def _score(self) -> np.ndarray:
+        """NaN where the space lacks a word."""
+        terms, first, second = self.pairs.terms
+        spelled = np.array([self.spellings[term] for term in terms], object)
+        known = self.run.lesson.space.knows(spelled.tolist())
+        usable, scores = known[first] & known[second], np.full(len(self.pairs), np.nan)
+        if usable.any():
+            scores[usable] = self.run.model.score(
+                Pairs.of(spelled[first[usable]].tolist(), spelled[second[usable]].tolist())
+            )
+        return scores.round(4)
+
+    def rows(self) -> list[dict[str, Any]]:
+        dataset = self.run.lesson.dataset
+        known = follows(whole_wordnet() if dataset.is_wordnet else dataset.taxonomy)
+        return [
+            {
+                "hyponym": hyponym,
+                "hypernym": hypernym,
+                "score": None if math.isnan(score) else score,
+                "is_hypernym": None if math.isnan(score) else score > 0.5,
+                "known": known(hyponym, hypernym),
+                **self.spellings.note(hyponym, hypernym),
+            }
+            for (hyponym, hypernym), score in zip(self.pairs, self.scores.tolist(), strict=True)
+        ]
+
+
+def beside_own_columns(scorings: Sequence[Scoring]) -> list[dict[str, Any]]:
+    """The user's rows with all their columns, and each model's verdict after them."""
+    table = scorings[0].table
+    assert table, "only a file has columns of its own"
+    names = _distinct(table.names)
+    records = [
+        dict(zip(names, cells + [""] * (len(names) - len(cells)), strict=True)) for _, cells in table.rows
+    ]
+    for scoring in scorings:
+        prefix = f"{scoring.run.lesson.spec.model} " if len(scorings) > 1 else ""
+        fields = ["score", "is_hypernym"] + (["known", "note"] if scoring is scorings[-1] else [])
+        names = _distinct(names + [prefix + field for field in fields[:2]] + fields[2:])
+        for record, row in zip(records, scoring.rows(), strict=True):
+            record.update(zip(names[-len(fields) :], map(row.get, fields), strict=True))
+    return records
+
+
+def _distinct(names: list[str]) -> list[str]:
+    taken: dict[str, None] = {}
+    for name in names:
+        numbered = (f"{name} {number}" if number > 1 else name for number in range(1, len(names) + 1))
+        taken[next(option for option in numbered if option not in taken)] = None
+    return list(taken)

@@ -1,0 +1,100 @@
+"""Testing models, alone or side by side."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from ..datasets import Dataset, open_dataset
+from ..evaluation.outcomes import Outcome
+from ..files import progress
+from ..files.errors import InputError
+from ..files.saved import Shelf
+from ..models import MODELS, Kind
+from ..runs import testing, training
+from ..runs.spec import Spec
+from ..spaces import DEFAULT_SPACE, open_space
+from ..spaces.word_space import WordSpace
+
+
+def evaluate(
+    task: str | Path,
+    models: str | Iterable[str] = "best",
+    space: str | Path = DEFAULT_SPACE,
+    splits: Sequence[str] = (),
+    train: str | Path | None = None,
+    settings: Mapping[str, Any] = {},
+    seed: int = 0,
+    wordnet: bool = True,
+) -> list[dict[str, Any]]:
+    """A report for each model and split of a task or a file: metrics, intervals, coverage and controls.
+
+    With `train`, the models learn from that instead, and are tested on the whole of the task.
+    """
+    return list(each_report(task, models, space, splits, train, settings, seed, wordnet))
+
+
+def each_report(
+    task: str | Path,
+    models: str | Iterable[str],
+    space: str | Path,
+    splits: Sequence[str],
+    train: str | Path | None,
+    settings: Mapping[str, Any],
+    seed: int,
+    wordnet: bool,
+) -> Iterator[dict[str, Any]]:
+    dataset = open_dataset(str(task))
+    specs = [
+        Spec(
+            kind_of(model, dataset),
+            model,
+            str(space),
+            str(train or task),
+            settings=dict(settings),
+            seed=seed,
+            wordnet=wordnet,
+        )
+        for model in ([models] if isinstance(models, str) else models)
+    ]
+    for spec in specs:
+        yield from [testing.transfer_report(spec, dataset)] if train else testing.reports(spec, list(splits))
+
+
+def kind_of(model: str, dataset: Dataset) -> Kind:
+    """`best` classifies a list that has false pairs, and predicts on one that has none."""
+    kinds = [kind for kind, models in MODELS.items() if model in models]
+    if not kinds:
+        names = dict.fromkeys(name for models in MODELS.values() for name in models)
+        raise InputError(f"“{model}” is no model. The models are {', '.join(names)}.")
+    return kinds[0] if len(kinds) == 1 else "classifier" if dataset.labelled else "predictor"
+
+
+def compare(specs: Sequence[Mapping[str, Any]], split: str) -> list[Outcome]:
+    """Each run's outcome on the same items and, for predictors, with the same candidate answers."""
+    runs = [Spec(**spec) for spec in specs]
+    if len({(run.kind, open_dataset(run.data).fingerprint) for run in runs}) > 1:
+        raise InputError(
+            "Runs can be compared only if they are of one kind and were trained on the same data."
+        )
+    spaces = sorted({run.space for run in runs})
+    # `best` answers with concepts and the others with any word of a vector file, unless both are held to a list.
+    uneven = any(run.model == "best" and isinstance(open_space(run.space), WordSpace) for run in runs)
+    among = spaces if len(spaces) > 1 or uneven else []
+    return [testing.outcome(run.but(among=among), split) for run in runs]
+
+
+def train_and_save(spec: Mapping[str, Any], name: str, folds: bool = False, guest: str = "") -> str:
+    """Train on the training part, test on every part, and keep the run. Returns its reference."""
+    wanted = Spec(**spec).but(holdout="test")
+    with progress.recording() as events:
+        run = training.train(wanted)
+    for epoch in [] if any("epoch" in event for event in events) else run.history:
+        progress.epoch(**epoch)  # It was trained before, so show the curve that it had.
+    with progress.without_epochs():
+        reports = testing.reports(
+            wanted, [split for split in testing.splits_of(wanted) if folds or split != "kfold"]
+        )
+    files = {file: (run.folder / file).read_bytes() for file in (training.WEIGHTS, training.HISTORY)}
+    details = json.loads(json.dumps({"key": run.key, "spec": wanted.as_dict(), "reports": reports}))
+    return Shelf(guest).add("run", name, files, **details).reference

@@ -1,0 +1,89 @@
+"""Predicting hypernyms."""
+
+from pathlib import Path
+from typing import Any
+
+from ..datasets import WORDNET
+from ..datasets.lists import Query
+from ..models import Answer
+from ..runs import training
+from ..runs.spec import Spec
+from ..spaces import DEFAULT_SPACE
+from ..taxonomy import Taxonomy
+from .terms import Spellings, Terms, as_queries, check_count
+
+UNSURE = 0.15  # `best` is unsure when its first answer is less likely than this.
+
+
+def predict(
+    terms: Terms,
+    definition: str = "",
+    k: int = 10,
+    model: str = "best",
+    space: str | Path = DEFAULT_SPACE,
+    train: str | Path | None = None,
+    candidates: str | Path | None = None,
+    wordnet: bool = True,
+) -> list[dict[str, Any]]:
+    """For each term, its k likeliest hypernyms, worked out with the term's own edges hidden.
+
+    `train` is a pair list or a taxonomy to learn from and answer with, in place of WordNet; `candidates`
+    a list of allowed answers; and `wordnet` whether WordNet then serves as background knowledge.
+    """
+    check_count(k)
+    queries = as_queries(terms, definition)
+    listed = str(candidates) if candidates else None
+    spec = Spec("predictor", model, str(space), str(train or WORDNET), candidates=listed, wordnet=wordnet)
+    return predictions(training.train(spec), queries, k)
+
+
+def predictions(run: training.Run, queries: list[Query], k: int) -> list[dict[str, Any]]:
+    taxonomy, spelled = run.lesson.taxonomy, Spellings(run.lesson.space, [query.term for query in queries])
+    distinct = list(dict.fromkeys(queries))
+    ranked = run.model.rank([Query(spelled[term], definition) for term, definition in distinct], k)
+    found = dict(zip(distinct, ranked, strict=True))
+
+    def row(query: Query) -> dict[str, Any]:
+        senses, answers = taxonomy.find(query.term), found[query]
+        calibrated = run.lesson.spec.model == "best"
+        return {
+            "term": query.term,
+            "seen_in_training": any(
+                map(run.model.saw, {query.term, *taxonomy.readings(query.term).values()})
+            ),
+            "known": list(
+                dict.fromkeys(taxonomy.label(up) for sense in senses for up in taxonomy.parents[sense])
+            ),
+            "hypernyms": [_described(answer, taxonomy) for answer in answers],
+            **({"unsure": not answers or answers[0].score < UNSURE} if calibrated else {}),
+            **spelled.note(query.term),
+        }
+
+    return [row(query) for query in queries]
+
+
+def _described(answer: Answer, taxonomy: Taxonomy) -> dict[str, Any]:
+    described = {"term": answer.term, "score": round(answer.score, 4)}
+    if (concept := answer.concept) is None:
+        return described
+    place = {
+        "id": taxonomy.ids[concept],
+        "definition": taxonomy.definitions[concept],
+        "path": taxonomy.path(concept),
+    }
+    return described | place | {"evidence": answer.evidence}
+
+
+def sure_parent(row: dict[str, Any], threshold: float) -> str | None:
+    """The id of a prediction's first answer, if that reaches the threshold and the term is new to the taxonomy."""
+    first = next(iter(row["hypernyms"]), None)
+    return first["id"] if first and first["score"] >= threshold and not row["known"] else None
+
+
+def evidence_in_words(answer: dict[str, Any]) -> str:
+    evidence = answer.get("evidence") or {}
+    places = {"in_term": "the term", "in_definition": "the definition"}
+    parts = [f"“{evidence[field]}” is in {place}" for field, place in places.items() if field in evidence]
+    return "; ".join(
+        parts + ([f"like {', '.join(evidence['siblings'])}"] if evidence.get("siblings") else [])
+    )

@@ -1,0 +1,82 @@
+"""Checking the terms that a caller gives, and finding their spelling in a space."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from itertools import compress
+from pathlib import Path
+
+from ..datasets.lists import Query, read_terms
+from ..files import limits, progress
+from ..files.errors import InputError, MissingError
+from ..files.source import Source, open_source
+from ..files.words import close_spellings, unknown_note
+from ..spaces import Space
+from ..taxonomy import wordnet
+
+Terms = str | Path | Source | Iterable[str | tuple[str, str]]
+MOST_SPELLINGS = 200  # Close spellings are sought for this many unknown terms of a batch.
+
+
+def as_queries(terms: Terms, definition: str = "") -> list[Query]:
+    """From one term, a list of terms or of (term, definition), or the `Path` of a term list."""
+    if isinstance(terms, Path | Source):
+        queries, table = read_terms(open_source(terms))
+        progress.note(table.summary())
+    else:
+        queries = [
+            Query(term) if isinstance(term, str) else Query(*term)
+            for term in ([terms] if isinstance(terms, str) else terms)
+        ]
+    if definition and len(queries) != 1:
+        raise InputError(
+            "A definition goes with one term. For several, use a table with a definition column."
+        )
+    limits.check(len(queries), limits.ROWS, "terms")
+    queries = [Query(term, (definition or own or "").strip()) for term, own in queries]
+    for query in queries:
+        limits.check_term(*query)
+        if not query.term.strip():
+            raise InputError("A term is empty.")
+    return queries
+
+
+def check_count(k: int) -> None:
+    if k < 1:
+        raise InputError(f"k must be at least 1, not {k}.")
+
+
+class Spellings:
+    """Some terms as a space has them. A form that it lacks may stand for its lemma: *geese* for *goose*."""
+
+    def __init__(self, space: Space, terms: Sequence[str]) -> None:
+        self.lemmas: dict[str, str] = {}
+        self.notes: dict[str, str] = {}
+        distinct = list(dict.fromkeys(terms))
+        for term in compress(distinct, ~space.knows(distinct)):
+            if lemma := _known_lemma(space, term):
+                self.lemmas[term], self.notes[term] = lemma, f"“{term}” was read as “{lemma}”."
+            else:
+                close = (
+                    close_spellings(term, space.vocabulary.words) if len(self.notes) < MOST_SPELLINGS else []
+                )
+                self.notes[term] = unknown_note(term, space.name, close)
+        self.unknown = [term for term in self.notes if term not in self.lemmas]
+        for note in space.notes:
+            progress.note(note)
+        if self.unknown and len(distinct) > 1:
+            progress.note(f"{len(self.unknown):,} of {len(distinct):,} terms are not in {space.name}.")
+
+    def __getitem__(self, term: str) -> str:
+        return self.lemmas.get(term, term)
+
+    def note(self, *terms: str) -> dict[str, str]:
+        """The `note` field for a row about these terms, if it needs one."""
+        notes = [self.notes[term] for term in terms if term in self.notes]
+        return {"note": " ".join(notes)} if notes else {}
+
+
+def _known_lemma(space: Space, term: str) -> str | None:
+    with suppress(MissingError):  # A vector file serves without WordNet too.
+        lemmas = list(wordnet().readings(term).values())
+        return next(compress(lemmas, space.knows(lemmas)), None)
+    return None

@@ -1,0 +1,99 @@
+"""Printing: results to standard output, progress and notes to standard error."""
+
+import json
+import re
+import sys
+import time
+from argparse import Namespace
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any, Self
+
+from ..files import export
+from ..files.errors import InputError
+from ..files.progress import Event
+
+Row = dict[str, Any]
+_CONTROL = re.compile(r"[\0-\x1f\x7f-\x9f]")
+
+
+class Reporter:
+    """One line that updates itself on a terminal, and a line every few seconds in a log."""
+
+    def __init__(self) -> None:
+        self.live = sys.stderr.isatty()
+        self.shown = time.monotonic() - (0 if self.live else 2)
+        self.noted: set[str] = set()
+
+    def __enter__(self) -> Self:
+        for stream in (sys.stdout, sys.stderr):
+            getattr(stream, "reconfigure", dict)(errors="backslashreplace")
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._write("", end="")
+
+    def __call__(self, event: Event) -> None:
+        if "note" in event and event["note"] not in self.noted:
+            self.noted.add(event["note"])
+            self._write(event["note"], end="\n")
+        elif "step" in event and time.monotonic() - self.shown > (0.2 if self.live else 3):
+            self.shown = time.monotonic()
+            # On a terminal the cursor returns to the start, so that results overwrite the line.
+            self._write(f"{event['step']}… {event['share']:.0%}", end="\r" if self.live else "\n")
+
+    def _write(self, text: str, end: str) -> None:
+        print("\x1b[K" * self.live + _CONTROL.sub(" ", text), end=end, file=sys.stderr, flush=True)
+
+
+def check_out(given: Namespace) -> None:
+    """Refuse a bad `--out` before the work rather than after it."""
+    if given.out:
+        export.form_of(given.out)
+        if not Path(given.out).expanduser().parent.is_dir():
+            raise InputError("its folder does not exist", given.out)
+
+
+def show(
+    given: Namespace,
+    rows: Iterable[Row],
+    lines: Callable[[Row], list[Row]],
+    records: Callable[[], list[Row]] | None = None,
+) -> None:
+    """Print rows as JSON or, turned into `lines`, as a table. `--out` gets the lines, or these `records`."""
+    kept = []
+    for row in rows:
+        kept.append(row)
+        if given.json:
+            _clear_progress(len(kept) == 1 or not isinstance(rows, list))
+            print(json.dumps(row))
+    if given.out:
+        export.write_records(
+            given.out, records() if records else [line for row in kept for line in lines(row)]
+        )
+    elif not given.json:
+        print_table([line for row in kept for line in lines(row)])
+
+
+def print_table(lines: Sequence[Row]) -> None:
+    _clear_progress(True)
+    used = dict.fromkeys(name for line in lines for name in line)
+    names = [name for name in used if any(line.get(name) not in (None, "") for line in lines)]
+    names.sort(key="note".__eq__)
+    cells = [names, *([_cell(line.get(name)) for name in names] for line in lines)]
+    widths = [min(max(map(len, column)), 70) for column in zip(*cells, strict=True)]
+    for row in cells if names else ():
+        print("  ".join(map(str.ljust, row, widths)).rstrip())
+
+
+def _clear_progress(needed: bool) -> None:
+    if needed and sys.stderr.isatty():
+        print("\x1b[K", end="", file=sys.stderr, flush=True)
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return (
+        "" if value is None else f"{value:.4g}" if isinstance(value, float) else _CONTROL.sub(" ", str(value))
+    )

@@ -1,0 +1,27 @@
+"""Starting the explorer. Its other settings are in .streamlit/config.toml."""
+
+import socket
+import sys
+
+from ..files.errors import InputError
+from ..files.folders import PROJECT
+from ..files.network import is_loopback
+
+
+def serve(host: str | None, port: int | None) -> None:
+    from streamlit.web import cli
+
+    options = [f"--server.port={port}"] if port else []
+    if host:
+        options += [f"--server.address={host}"]
+        # Visitors reach a shared server under any name, and are guests who can read and change nothing on it.
+        options += [
+            f"--server.allowedHosts={name}" for name in ([host, "localhost"] if is_loopback(host) else ["*"])
+        ]
+    try:
+        family = socket.AF_INET6 if ":" in (host or "") else socket.AF_INET
+        socket.create_server((host or "127.0.0.1", port or 0), family=family).close()
+    except (OSError, OverflowError) as error:
+        raise InputError(f"Cannot listen on {host or 'localhost'}, port {port or 'any'}: {error}") from error
+    sys.argv = ["streamlit", "run", str(PROJECT / "app.py"), *options]
+    cli.main()

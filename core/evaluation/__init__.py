@@ -1,0 +1,1 @@
+"""Splits, metrics, paired tests and the geometry of offsets."""

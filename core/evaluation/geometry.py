@@ -1,0 +1,39 @@
+"""The geometry of offsets: principal components, and how parallel the offsets are."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..spaces.search import unit
+
+AXES = 3
+
+
+class Projection(NamedTuple):
+    coordinates: np.ndarray  # Three for each vector.
+    explained: np.ndarray  # The share of the variance along each axis.
+    origin: np.ndarray  # Where the zero vector falls.
+
+
+def project(vectors: np.ndarray) -> Projection:
+    from sklearn.decomposition import PCA
+
+    axes = min(AXES, len(vectors) - 1, vectors.shape[1])
+    coordinates, explained = np.zeros((len(vectors) + 1, AXES)), np.zeros(AXES)
+    if axes > 0 and np.ptp(vectors, axis=0).any():
+        pca = PCA(axes, random_state=0).fit(vectors)
+        coordinates[:, :axes] = pca.transform(np.vstack([vectors, np.zeros_like(vectors[:1])]))
+        explained[:axes] = pca.explained_variance_ratio_
+    return Projection(coordinates[:-1], explained, coordinates[-1])
+
+
+def parallelism(offsets: np.ndarray) -> float | None:
+    """The mean cosine between every two offsets, in the full space. 1 means that all point the same way."""
+    directions = unit(offsets[offsets.any(axis=1)])
+    count, total = len(directions), directions.sum(axis=0, dtype=float)
+    return float((total @ total - count) / (count * (count - 1))) if count > 1 else None
+
+
+def shuffled_parallelism(hyponyms: np.ndarray, hypernyms: np.ndarray) -> float | None:
+    """The same with the hypernyms dealt out at random: the part that any specific and general words would give."""
+    return parallelism(hypernyms[np.random.default_rng(0).permutation(len(hypernyms))] - hyponyms)

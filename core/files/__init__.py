@@ -1,0 +1,1 @@
+"""Plumbing that every layer shares: errors, progress, tables, downloads, the cache and saved work."""

@@ -1,0 +1,112 @@
+"""Two projection heads, one for hyponyms and one for hypernyms, trained so that a term lands near its parents."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ...files import cache, progress
+from ...spaces import Index
+from ...spaces.search import unit
+from ...spaces.space import map_vectors
+from ..base import Weights
+from ..network import Training, apply, layers, seeded, train
+from .atlas import Atlas
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+HIDDEN, OUTPUTS, SHARPNESS = 1536, 128, 25.0
+FEWEST_CONCEPTS = 20_000  # With fewer, the heads only memorise.
+
+
+class Heads:
+    def __init__(self, weights: Weights, atlas: Atlas) -> None:
+        self.weights, self.atlas = weights, atlas
+
+    def project(self, side: str, names: np.ndarray, texts: np.ndarray) -> np.ndarray:
+        inputs = np.hstack([names, texts]) * np.float32(names.shape[1] ** 0.5)
+        return unit(apply(self.weights, inputs, f"{side}.", relu=True))
+
+    def _of_concepts(self, side: str, count: int) -> Index:
+        fingerprint = cache.digest(self.atlas.fingerprint, side, self.weights[f"{side}.0.bias"].tolist())
+
+        def build(folder: Path) -> None:
+            with (folder / "vectors.f32").open("wb") as file:
+                for part in progress.batches(count, 4096, "Projecting concepts"):
+                    concepts = np.arange(part.start, part.stop)
+                    file.write(
+                        self.project(
+                            side, self.atlas.name_vectors(concepts), self.atlas.text_vectors(concepts)
+                        ).data
+                    )
+
+        return Index(map_vectors(cache.entry("vectors", fingerprint, build), OUTPUTS), fingerprint)
+
+    @cached_property
+    def hypernyms(self) -> Index:
+        """Every concept as a hypernym."""
+        return self._of_concepts("hypernym", self.atlas.size)
+
+    @cached_property
+    def hyponyms(self) -> Index:
+        """The taxonomy's concepts as hyponyms: near each other if they have similar parents."""
+        return self._of_concepts("hyponym", len(self.atlas.taxonomy))
+
+    @cached_property
+    def inner(self) -> Index:
+        """The concepts that have children, to search for hypernyms."""
+        names = self.atlas.names.vectors[:: len(self.atlas.names) // 400 + 1]
+        fingerprint = cache.digest(self.hypernyms.fingerprint, "inner")
+        return Index(
+            self.hypernyms.vectors[self.atlas.inner], fingerprint, self.project("hyponym", names, names)
+        )
+
+
+def learn_heads(atlas: Atlas, held_out: np.ndarray, seed: int, epochs: int) -> Weights:
+    """Contrastive training on every name, alone or with its definition, except those of held-out concepts."""
+    free = np.flatnonzero(atlas.named @ held_out.astype(np.float32) == 0)
+    free = free[free < len(atlas.taxonomy.senses)]
+    alone = (atlas.named[free] @ atlas.up).tocoo()
+    defined = atlas.up.tocoo()
+    kept = ~held_out[defined.row]
+    count = len(atlas.names)
+    name_rows = np.r_[free[alone.row], atlas.label_rows[defined.row[kept]]]
+    text_rows = np.r_[free[alone.row], count + defined.row[kept]]  # In the names, followed by the texts.
+    parents = np.r_[alone.col, defined.col[kept]].astype(np.int64)
+    settings = Training(epochs, learning_rate=2e-3, batch_size=1024, l2=0.1, dropout=0.2, optimiser="adam")
+    # How likely each concept is to be among a batch's choices; the softmax corrects for it.
+    expected = np.bincount(parents, minlength=atlas.size) / len(parents) + 1 / len(atlas.inner)
+    chance = np.log(-np.expm1(-settings.batch_size * expected), dtype=np.float32)
+
+    with seeded(seed) as torch:
+        dimension = atlas.space.dimension
+        table = torch.cat([torch.tensor(index.vectors).half() for index in (atlas.names, atlas.texts)])
+        sides = {
+            side: layers([2 * dimension, HIDDEN, OUTPUTS], settings.dropout, True)
+            for side in ("hyponym", "hypernym")
+        }
+        names, texts, targets, inner, labels, log_chance = map(
+            torch.tensor, (name_rows, text_rows, parents, atlas.inner, atlas.label_rows, chance)
+        )
+        fast = table.is_cuda or bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+        def project(side: str, name: "Tensor", text: "Tensor") -> "Tensor":
+            inputs = torch.cat([table[name], table[text]], dim=1).float() * dimension**0.5
+            with torch.autocast(table.device.type, torch.bfloat16, enabled=fast):
+                outputs = sides[side](torch.nn.functional.dropout(inputs, 0.1))
+            return torch.nn.functional.normalize(outputs.float())
+
+        def loss(rows: "Tensor") -> "Tensor":
+            drawn = inner[torch.randint(len(inner), (len(rows),))]
+            choices, places = torch.cat([targets[rows], drawn]).unique(return_inverse=True)
+            cosines = (
+                project("hyponym", names[rows], texts[rows])
+                @ project("hypernym", labels[choices], count + choices).T
+            )
+            return torch.nn.functional.cross_entropy(
+                SHARPNESS * cosines - log_chance[choices], places[: len(rows)]
+            )
+
+        return train(torch.nn.ModuleDict(sides), loss, len(parents), settings, stage="projection heads")

@@ -1,0 +1,175 @@
+"""The `best` predictor: gather candidate concepts, then re-rank them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy.sparse import vstack
+
+from ...datasets.lists import Query
+from ...files import progress
+from ...files.errors import InputError
+from ...files.words import key
+from ...spaces.search import unit
+from ..base import Answer, Predictor, Weights, setting
+from . import cues, ranker
+from .atlas import Atlas
+from .background import Background
+from .exercises import exercises, held_out
+from .heads import FEWEST_CONCEPTS, Heads, learn_heads
+from .signals import CANDIDATES, Batch, Gathered, gather
+from .sparse import Votes, from_hits, from_lists, pick
+
+BATCH = 512
+SOURCES = ("names", "texts", "heads", "kin", "spelling", "definition", "cosine", "prior", "wordnet")
+
+
+@dataclass
+class BestPredictor(Predictor):
+    about = "Gathers candidates from neighbours, spelling and the definition, and re-ranks them"
+    head_epochs: int = setting(
+        30, "Epochs for the projection heads, which only large taxonomies train", within=(1, 500)
+    )
+    epochs: int = setting(10, "Epochs for the ranker", within=(1, 500))
+    without: str = setting("nothing", "A kind of signal that the ranker does not get", "nothing", *SOURCES)
+
+    @cached_property
+    def atlas(self) -> Atlas:
+        return Atlas(self.material.taxonomy, self.material.space, self.material.candidates)
+
+    @cached_property
+    def background(self) -> Background | None:
+        return Background(self.material.background, self.atlas) if self.material.background else None
+
+    @cached_property
+    def heads(self) -> Heads | None:
+        """Its own, or else WordNet's."""
+        for model in (self, self.material.background):
+            if model and "hyponym.0.bias" in model.weights:
+                return Heads(model.weights, self.atlas)
+        return None
+
+    def learn(self) -> Weights:
+        taxonomy, seed = self.material.taxonomy, self.material.seed
+        if not any(taxonomy.parents):
+            raise InputError("training needs true pairs, and the training part has none", taxonomy.name)
+        self.weights, practice, most = {}, np.arange(len(taxonomy)), 4_000
+        if len(taxonomy) >= FEWEST_CONCEPTS and not self.material.background:
+            practice, most = np.flatnonzero(held_out(taxonomy)), 45_000
+            self.weights = learn_heads(
+                self.atlas, np.isin(np.arange(self.atlas.size), practice), seed, self.head_epochs
+            )
+        names, *examples = self.examples(exercises(taxonomy, practice, most, seed))
+        return self.weights | ranker.learn_ranker(names, *examples, seed=seed, epochs=self.epochs)
+
+    def examples(self, tasks: list[Any]) -> tuple[list[str], np.ndarray, np.ndarray, np.ndarray]:
+        """The features' names, their values for each task's candidates, and which are there and which right."""
+        filled, right = np.zeros((2, len(tasks), CANDIDATES), bool)
+        for part in progress.batches(len(tasks), BATCH, "Gathering examples for the ranker"):
+            queries, parents, keep_synonyms = zip(*tasks[part], strict=True)
+            gathered = self._gather(Batch(self.atlas, queries, keep_synonyms), exact=True)
+            if not part.start:
+                names = self._used(gathered)
+                features = np.zeros((len(tasks), CANDIDATES, len(names)), np.float16)
+            features[part], filled[part] = ranker.stack(gathered, names), gathered.filled
+            right[part] = pick(from_lists(parents, self.atlas.size), gathered.concepts) > 0
+        return names, features, filled, right
+
+    def _gather(self, batch: Batch, exact: bool) -> Gathered:
+        return gather(self.atlas, self.heads, self.background, batch, exact)
+
+    def _used(self, gathered: Gathered) -> list[str]:
+        return [name for name in gathered.features if not name.startswith(f"{self.without}:")]
+
+    def judge(self, batch: Batch, exact: bool) -> tuple[np.ndarray, np.ndarray]:
+        """Each query's candidates, and the probability that each is a direct hypernym."""
+        gathered = self._gather(batch, exact)
+        features = ranker.stack(gathered, self._used(gathered))
+        return gathered.concepts, ranker.probabilities(self.weights, features, gathered.filled)
+
+    def beliefs(self, queries: Sequence[Query], exact: bool = True) -> Votes:
+        parts = (
+            Batch(self.atlas, queries[part])
+            for part in progress.batches(len(queries), BATCH, "Placing terms")
+        )
+        return vstack(
+            [from_hits(*self.judge(batch, exact), self.atlas.size) for batch in parts], format="csr"
+        )
+
+    def rank(self, queries: Sequence[Query], k: int, exact: bool = False) -> list[list[Answer]]:
+        answers = []
+        for part in progress.batches(len(queries), BATCH, "Placing terms"):
+            batch = Batch(self.atlas, queries[part])
+            for at, (concepts, scores) in enumerate(zip(*self.judge(batch, exact), strict=True)):
+                own = set(
+                    batch.hidden.indices[batch.hidden.indptr[at] : batch.hidden.indptr[at + 1]].tolist()
+                )
+                found = {
+                    c: score for c, score in zip(concepts.tolist(), scores.tolist(), strict=True) if score
+                }
+                best = sorted(self._allowed(found, own).items(), key=lambda answer: -answer[1])[:k]
+                answers.append([self._answer(batch, at, own, *answer) for answer in best])
+        return answers
+
+    def points(self, terms: Sequence[str]) -> np.ndarray:
+        """The centre of the answers, to draw."""
+        concepts, scores = self.judge(Batch(self.atlas, [Query(term) for term in terms]), exact=False)
+        return unit(np.einsum("qcd,qc->qd", self.atlas.name_vectors(concepts), scores**2))
+
+    def saw(self, term: str) -> bool:
+        return any(
+            self.material.taxonomy.parents[sense]
+            for sense in self.material.taxonomy.senses.get(key(term), ())
+        )
+
+    @cached_property
+    def _spellings(self) -> dict[int, str] | None:
+        """With a list of allowed answers: the concepts on it, as it spells them."""
+        if not self.atlas.listed:
+            return None
+        listed, names = {key(word): word for word in self.atlas.listed.words}, self.material.taxonomy.names
+        spellings = {}
+        for concept in np.unique(self.atlas.listing.indices).tolist():
+            terms = map(key, names[concept]) if concept < len(names) else [self.atlas.labels[concept]]
+            spellings[concept] = next(listed[term] for term in terms if term in listed)
+        return spellings
+
+    def _allowed(self, scores: dict[int, float], own: set[int]) -> dict[int, float]:
+        """A concept that is not an allowed answer passes its probability to the nearest ancestors that are."""
+        if self._spellings is None:
+            return scores
+        misses: dict[int, float] = {}
+        for concept, score in scores.items():
+            steps = (
+                {concept: 0} if concept in self._spellings else self.material.taxonomy.ancestors([concept])
+            )
+            steps = {
+                above: far for above, far in steps.items() if above in self._spellings and above not in own
+            }
+            for above in (above for above, far in steps.items() if far == min(steps.values())):
+                misses[above] = misses.get(above, 1) * (1 - score)
+        return {concept: 1 - miss for concept, miss in misses.items()}
+
+    def _answer(self, batch: Batch, at: int, own: set[int], concept: int, score: float) -> Answer:
+        taxonomy = self.material.taxonomy
+        term = self._spellings[concept] if self._spellings else taxonomy.label(concept)
+        if concept >= len(taxonomy):
+            return Answer(term, score)
+        start, end = self.atlas.down.indptr[concept : concept + 2]
+        children = self.atlas.down.indices[start:end]
+        nearest = children[np.argsort(-self.atlas.texts.vectors[children] @ batch.texts[at])[: 3 + len(own)]]
+        evidence: dict[str, Any] = {
+            "siblings": [taxonomy.label(c) for c in nearest.tolist() if c not in own][:3]
+        }
+        for place, text in {
+            "in_term": batch.terms[at],
+            "in_definition": batch.queries[at].definition,
+        }.items():
+            wording = f" {cues.phrase(text)} "
+            if named := text and [
+                name for name in taxonomy.names[concept] if f" {cues.phrase(name)} " in wording
+            ]:
+                evidence[place] = named[0]
+        return Answer(term, score, concept, evidence)

@@ -1,0 +1,49 @@
+"""Votes: sparse matrices with a row for each query and a column for each concept."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+from scipy.sparse import csr_array as Votes
+
+__all__ = ["Votes", "from_hits", "from_lists", "leaders", "masked", "pick", "shares"]
+
+
+def from_lists(lists: Sequence[Sequence[int]], width: int, by_rank: bool = False) -> Votes:
+    """Ones at the listed columns, or 1, 1/2, 1/3 and so on along each list."""
+    starts = np.cumsum([0, *map(len, lists)])
+    columns = np.fromiter(chain.from_iterable(lists), np.int64, starts[-1])
+    ranks = np.arange(len(columns)) - starts[:-1].repeat(np.diff(starts))
+    return Votes(((1 / (1 + ranks * by_rank)).astype(np.float32), columns, starts), (len(lists), width))
+
+
+def from_hits(columns: np.ndarray, values: np.ndarray, width: int) -> Votes:
+    starts = np.arange(len(columns) + 1) * columns.shape[1]
+    votes = Votes((values.astype(np.float32).ravel(), columns.flatten(), starts), (len(columns), width))
+    votes.eliminate_zeros()
+    return votes
+
+
+def masked(votes: Votes, hidden: Votes) -> Votes:
+    return votes - votes.multiply(hidden)
+
+
+def shares(votes: Votes, prior: float = 1e-20) -> Votes:
+    """Each row divided by its sum. A prior keeps a row with few votes from looking unanimous."""
+    totals = (votes.sum(axis=1) + prior).repeat(np.diff(votes.indptr))
+    return Votes((votes.data / totals, votes.indices, votes.indptr), votes.shape)
+
+
+def pick(votes: Votes, columns: np.ndarray) -> np.ndarray:
+    """Each row's values at that row's columns."""
+    votes.sum_duplicates()
+    return votes[np.arange(len(columns)).repeat(columns.shape[1]), columns.ravel()].reshape(columns.shape)
+
+
+def leaders(votes: Votes, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """The columns of each row's largest values, and whether each place is filled. Ties go to the earlier column."""
+    rows = np.arange(votes.shape[0]).repeat(np.diff(votes.indptr))
+    order = np.lexsort((votes.indices, -votes.data, rows))
+    places = votes.indptr[:-1, None] + np.arange(count)
+    filled = places < votes.indptr[1:, None]
+    return np.append(votes.indices[order], 0)[np.where(filled, places, -1)], filled

@@ -1,0 +1,1 @@
+"""Runs: train a model once and load it afterwards, test it, and do either in the background."""

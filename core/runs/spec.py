@@ -1,0 +1,39 @@
+"""Everything that defines a run, as plain values that fit in JSON."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
+
+from ..datasets import WORDNET
+from ..models import Kind, create, settings_of
+from ..spaces import DEFAULT_SPACE
+
+
+@dataclass(frozen=True)
+class Spec:
+    kind: Kind
+    model: str = "best"
+    space: str = DEFAULT_SPACE
+    data: str = WORDNET  # A task's name, a file, or a saved upload.
+    holdout: str = "none"  # See `evaluation.splits.split`.
+    settings: dict[str, Any] = field(default_factory=dict, hash=False)
+    seed: int = 0
+    candidates: str | None = None  # A file of allowed answers.
+    wordnet: bool = True  # As background knowledge, for other data.
+    unseen: str | None = None  # A task whose words are removed from the data.
+    among: Sequence[
+        str
+    ] = ()  # Spaces that it is compared with: only what all of them know is asked or answered.
+
+    def __post_init__(self) -> None:
+        """Check the model and its settings, and keep only those that differ from the defaults."""
+        model = create(self.kind, self.model, self.settings)
+        given = {name: getattr(model, name) for name in sorted(self.settings)}
+        changed = {name: value for name, value in given.items() if value != settings_of(model)[name].default}
+        object.__setattr__(self, "settings", changed)
+
+    def but(self, **changes: Any) -> "Spec":
+        return replace(self, **changes)
+
+    def as_dict(self) -> dict[str, Any]:
+        return asdict(self)

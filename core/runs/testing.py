@@ -1,0 +1,141 @@
+"""Testing a run on the parts that it was not trained on."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..datasets import Dataset, Pairs, open_dataset
+from ..datasets.negatives import follows, swapped
+from ..evaluation.metrics import intervals, metrics
+from ..evaluation.outcomes import Outcome, pooled, ranked
+from ..evaluation.splits import FOLDS, PARTS
+from ..files import cache, progress
+from ..files.errors import InputError
+from ..files.words import stable_share
+from ..spaces import open_space
+from ..taxonomy import wordnet
+from .lesson import Lesson
+from .spec import Spec
+from .training import Run, train
+
+TRAIN_TERMS = 3_000  # The training part is scored on a sample of this many hyponyms.
+CONTROLS = {"predictor": "constant", "classifier": "hypernym-only"}
+
+
+def splits_of(spec: Spec) -> list[str]:
+    """The splits that this data offers this kind of model."""
+    dataset = open_dataset(spec.data)
+    folded = spec.kind == "classifier" and dataset.labelled and not (dataset.pairs.splits != "").any()
+    return ["kfold"] * folded + list(PARTS)
+
+
+def outcome(spec: Spec, split: str, swap: bool = False) -> Outcome:
+    """A model's results on one split. With `swap`, on its true pairs against the same with swapped hypernyms."""
+    if split == "kfold":
+        return pooled([_part(spec.but(holdout=f"fold-{fold}"), "test", swap) for fold in range(FOLDS)])
+    return _part(spec.but(holdout="test"), split, swap)
+
+
+def _part(spec: Spec, part: str, swap: bool) -> Outcome:
+    run = train(spec)
+    lesson = run.lesson
+
+    def pairs() -> Pairs:
+        found = getattr(lesson.parts, part)
+        if part == "train":
+            hyponyms = set(
+                sorted(set(found.keys[0]), key=lambda word: stable_share(word, "sample"))[:TRAIN_TERMS]
+            )
+            found = found[np.array([word in hyponyms for word in found.keys[0]], bool)]
+        if swap:
+            return swapped(lesson.covered(found.true, everywhere=True), is_true(lesson))
+        return lesson.as_examples(found, lesson.dataset.taxonomy)
+
+    return tested(run, (part, swap), pairs, lambda: lesson.dataset.pairs.true)
+
+
+def is_true(lesson: Lesson) -> Callable[[str, str], bool]:
+    """A swapped pair counts as false unless the data, or WordNet, says that it is true."""
+    tests = [follows(lesson.dataset.taxonomy), follows(wordnet())]
+    return lambda hyponym, hypernym: any(test(hyponym, hypernym) for test in tests)
+
+
+def tested(run: Run, name: object, pairs: Callable[[], Pairs], truth: Callable[[], Pairs]) -> Outcome:
+    """The run's outcome on some pairs, cached under their `name`."""
+
+    def build(folder: Path) -> None:
+        offered = pairs()
+        known = run.lesson.covered(offered, everywhere=True)
+        if run.lesson.spec.kind == "classifier":
+            columns = {"score": run.model.score(known)}
+        else:
+            columns = ranked(run.model, known, truth()) if len(known) else {}
+        (folder / "outcome.json").write_text(Outcome(known, columns, len(offered)).to_json())
+
+    folder = cache.entry("outcome", (run.key, run.lesson.listing, name), build)
+    return Outcome.from_json((folder / "outcome.json").read_bytes())
+
+
+def summary(result: Outcome) -> dict[str, Any]:
+    return {
+        "n": len(result.pairs),
+        "coverage": len(result.pairs) / max(result.offered, 1),
+        "metrics": metrics(result),
+        "intervals": intervals(result) if len(result.pairs) else {},
+    }
+
+
+def reports(spec: Spec, splits: list[str] | None = None, controls: bool = True) -> list[dict[str, Any]]:
+    """A report for each split: scores, intervals, coverage and controls."""
+    found, dataset = [], open_dataset(spec.data)
+    offered = splits_of(spec)
+    for split in splits or offered:
+        if split not in offered:
+            raise InputError(
+                f"{spec.model} has no {split} split on {dataset.name}, only {', '.join(offered)}."
+            )
+        progress.step(f"Testing {spec.model} on {split}")
+        try:
+            result = outcome(spec, split)
+        except InputError as error:
+            if split != "kfold" or splits:
+                raise
+            progress.note(
+                f"Cross-validation is left out, because too few pairs share no word with a fold. {error}."
+            )
+            continue
+        if not result.offered:
+            progress.note(f"{dataset.name} has no pairs for the {split} part.")
+            continue
+        found.append(
+            _names(spec, dataset, split)
+            | summary(result)
+            | ({"controls": _controls(spec, split)} if controls else {})
+        )
+    return found
+
+
+def transfer_report(spec: Spec, dataset: Dataset) -> dict[str, Any]:
+    """The report of a model that learned from its own data, on the whole of another dataset."""
+    run = train(spec)
+    pairs = dataset.pairs if spec.kind == "classifier" else dataset.pairs.true
+    result = tested(run, dataset.fingerprint, lambda: pairs, lambda: dataset.pairs.true)
+    return _names(spec, dataset, "test") | summary(result) | {"trained_on": run.lesson.dataset.name}
+
+
+def _names(spec: Spec, dataset: Dataset, split: str) -> dict[str, Any]:
+    names = {"task": dataset.name, "model": spec.model, "space": open_space(spec.space).name, "split": split}
+    if spec.model == "best" and not dataset.is_wordnet:
+        consulted = "without this task's words" if open_dataset(spec.data).hides_its_words else "whole"
+        names["wordnet"] = consulted if spec.wordnet else "not used"
+    return names
+
+
+def _controls(spec: Spec, split: str) -> dict[str, dict[str, float]]:
+    name = CONTROLS[spec.kind]
+    controls = {name: metrics(outcome(spec.but(model=name, settings={}), split))}
+    if spec.kind == "classifier":
+        controls["swapped"] = metrics(outcome(spec, split, swap=True))
+    return controls

@@ -1,0 +1,75 @@
+"""Train once, then load."""
+
+import json
+import shutil
+from collections import OrderedDict
+from dataclasses import dataclass
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+import numpy as np
+from safetensors.numpy import load_file, save_file
+
+from ..files import cache, progress
+from ..files.folders import ASSETS
+from ..files.saved import Shelf
+from ..models import create
+from .lesson import Lesson
+from .spec import Spec
+
+WEIGHTS, HISTORY = "weights.safetensors", "history.json"
+IN_MEMORY = 12
+_loaded: OrderedDict[str, "Run"] = OrderedDict()
+_lock = Lock()
+
+
+@dataclass(frozen=True)
+class Run:
+    key: str
+    lesson: Lesson
+    model: Any
+    folder: Path
+
+    @property
+    def history(self) -> list[dict[str, Any]]:
+        return json.loads((self.folder / HISTORY).read_bytes())
+
+
+def train(spec: Spec) -> Run:
+    """The run for this spec: from memory, the cache, shipped or saved weights, or by training."""
+    lesson, model = (
+        Lesson(spec, lambda other: train(other).model),
+        create(spec.kind, spec.model, spec.settings),
+    )
+    key = lesson.key(model)
+
+    def build(folder: Path) -> None:
+        if kept := _kept(key):
+            for file in (WEIGHTS, HISTORY):
+                shutil.copyfile(kept / file, folder / file)
+            return
+        with progress.recording() as events:
+            model.fit(lesson)
+        save_file(
+            {name: np.ascontiguousarray(value) for name, value in model.weights.items()}, folder / WEIGHTS
+        )
+        (folder / HISTORY).write_text(json.dumps([event["epoch"] for event in events if "epoch" in event]))
+
+    folder = cache.entry("run", key, build)
+    handle = cache.digest(key, lesson.listing, spec.as_dict(), str(folder))
+    with _lock:
+        if handle not in _loaded:
+            _loaded[handle] = Run(key, lesson, model.fit(lesson, load_file(folder / WEIGHTS)), folder)
+        _loaded.move_to_end(handle)
+        if len(_loaded) > IN_MEMORY:
+            _loaded.popitem(last=False)
+        return _loaded[handle]
+
+
+def _kept(key: str) -> Path | None:
+    """Weights that kindof ships, or that the user saved with a run."""
+    saved = (item.folder for item in Shelf().items("run") if item.details["key"] == key)
+    return next(
+        (folder for folder in [ASSETS / "weights" / key, *saved] if (folder / WEIGHTS).is_file()), None
+    )

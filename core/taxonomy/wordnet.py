@@ -1,0 +1,49 @@
+"""WordNet 3.0, served from a snapshot: NLTK's reader is slow to load and not safe across threads."""
+
+import json
+from functools import cache as once
+from pathlib import Path
+from typing import Any
+
+from ..files import cache
+from ..files.memory import without_collector
+from .graph import Lexicon, Taxonomy
+
+
+@once
+def wordnet() -> Taxonomy:
+    """All parts of speech. Only nouns and verbs have hypernyms."""
+    return _load("all")
+
+
+@once
+def wordnet_nouns() -> Taxonomy:
+    """The part that models learn from and answer with."""
+    return _load("nouns")
+
+
+@once
+def frequencies() -> dict[str, int]:
+    """How often each lemma occurs in SemCor, the corpus that ranks WordNet's senses."""
+    return _read("frequencies")
+
+
+@once
+def _lexicon() -> Lexicon:
+    return _read("lexicon")
+
+
+def _load(part: str) -> Taxonomy:
+    columns = _read(part)
+    return Taxonomy(**columns | {"instances": frozenset(columns["instances"])}, lexicon=_lexicon)
+
+
+def _read(part: str) -> Any:
+    def build(folder: Path) -> None:
+        from .wordnet_source import write_snapshot
+
+        write_snapshot(folder)
+
+    data = (cache.entry("wordnet", "3.0", build) / f"{part}.json").read_bytes()
+    with without_collector():
+        return json.loads(data)

@@ -15,12 +15,16 @@ from .files.errors import InputError, KindofError
 _HOMES = {
     "chain": "lookup",
     "neighbours": "similarity",
+    "analogy": "similarity",
+    "senses": "senses",
     "predict": "predicting",
     "classify": "classifying",
     "evaluate": "evaluating",
     "reproduce": "paper",
     "audit": "placing",
     "grow": "placing",
+    "embed": "embedding",
+    "mine": "embedding",
     "prepare": "preparing",
 }
 __all__ = ["InputError", "KindofError", *_HOMES]

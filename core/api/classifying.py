@@ -1,7 +1,8 @@
 """Scoring pairs."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ import numpy as np
 from ..datasets import WORDNET, Pairs
 from ..datasets.lists import read_pairs
 from ..datasets.negatives import follows
+from ..evaluation.outcomes import Outcome
 from ..files import cache, progress
 from ..files.source import Source, open_source
 from ..files.table import Table
@@ -71,7 +73,26 @@ class Scoring:
             )
         return scores.round(4)
 
-    def rows(self) -> list[dict[str, Any]]:
+    @cached_property
+    def outcome(self) -> Outcome:
+        """The pairs that have both a label and a score."""
+        usable = ~np.isnan(self.scores + self.pairs.labels)
+        return Outcome(self.pairs[usable], {"score": self.scores[usable]}, len(self.pairs))
+
+    def worst_errors(self, most: int = 50) -> list[dict[str, Any]]:
+        wrong = self.outcome[~self.outcome.right]
+        scores, labels = wrong.columns["score"], wrong.pairs.labels
+        return [
+            {
+                "model": self.run.lesson.spec.model,
+                "hyponym": wrong.pairs.hyponyms[at],
+                "hypernym": wrong.pairs.hypernyms[at],
+            }
+            | {"label": float(labels[at]), "score": float(scores[at])}
+            for at in np.argsort(-np.abs(scores - labels))[:most]
+        ]
+
+    def rows(self, most: int | None = None) -> list[dict[str, Any]]:
         dataset = self.run.lesson.dataset
         known = follows(whole_wordnet() if dataset.is_wordnet else dataset.taxonomy)
         return [
@@ -83,23 +104,28 @@ class Scoring:
                 "known": known(hyponym, hypernym),
                 **self.spellings.note(hyponym, hypernym),
             }
-            for (hyponym, hypernym), score in zip(self.pairs, self.scores.tolist(), strict=True)
+            for (hyponym, hypernym), score in zip(self.pairs, self.scores[:most].tolist(), strict=False)
         ]
 
 
-def beside_own_columns(scorings: Sequence[Scoring]) -> list[dict[str, Any]]:
+def scored_file(file: str, specs: Sequence[Mapping[str, Any]]) -> list[Scoring]:
+    return [Scoring(file, Spec(**spec), keep=True) for spec in specs]
+
+
+def beside_own_columns(scorings: Sequence[Scoring], most: int | None = None) -> list[dict[str, Any]]:
     """The user's rows with all their columns, and each model's verdict after them."""
     table = scorings[0].table
     assert table, "only a file has columns of its own"
     names = _distinct(table.names)
-    records = [
-        dict(zip(names, cells + [""] * (len(names) - len(cells)), strict=True)) for _, cells in table.rows
+    records: list[dict[str, Any]] = [
+        dict(zip(names, cells + [""] * (len(names) - len(cells)), strict=True))
+        for _, cells in table.rows[:most]
     ]
     for scoring in scorings:
         prefix = f"{scoring.run.lesson.spec.model} " if len(scorings) > 1 else ""
         fields = ["score", "is_hypernym"] + (["known", "note"] if scoring is scorings[-1] else [])
         names = _distinct(names + [prefix + field for field in fields[:2]] + fields[2:])
-        for record, row in zip(records, scoring.rows(), strict=True):
+        for record, row in zip(records, scoring.rows(most), strict=True):
             record.update(zip(names[-len(fields) :], map(row.get, fields), strict=True))
     return records
 

@@ -2,10 +2,12 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import combinations
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..datasets import Dataset, open_dataset
+from ..evaluation.metrics import Difference, metrics, paired
 from ..evaluation.outcomes import Outcome
 from ..files import progress
 from ..files.errors import InputError
@@ -70,8 +72,14 @@ def kind_of(model: str, dataset: Dataset) -> Kind:
     return kinds[0] if len(kinds) == 1 else "classifier" if dataset.labelled else "predictor"
 
 
-def compare(specs: Sequence[Mapping[str, Any]], split: str) -> list[Outcome]:
-    """Each run's outcome on the same items and, for predictors, with the same candidate answers."""
+class Comparison(NamedTuple):
+    outcomes: list[Outcome]
+    reports: list[dict[str, Any]]
+    differences: list[dict[str, Difference]]  # For every two runs, in the order of `itertools.combinations`.
+
+
+def compare(specs: Sequence[Mapping[str, Any]], split: str) -> Comparison:
+    """Runs on the same items and, for predictors, with the same candidate answers."""
     runs = [Spec(**spec) for spec in specs]
     if len({(run.kind, open_dataset(run.data).fingerprint) for run in runs}) > 1:
         raise InputError(
@@ -81,7 +89,30 @@ def compare(specs: Sequence[Mapping[str, Any]], split: str) -> list[Outcome]:
     # `best` answers with concepts and the others with any word of a vector file, unless both are held to a list.
     uneven = any(run.model == "best" and isinstance(open_space(run.space), WordSpace) for run in runs)
     among = spaces if len(spaces) > 1 or uneven else []
-    return [testing.outcome(run.but(among=among), split) for run in runs]
+    runs = [run.but(among=among) for run in runs]
+    outcomes = [testing.outcome(run, split) for run in runs]
+    reports = [testing.summary(outcome) for outcome in outcomes]
+    for run, report in zip(runs, reports, strict=True):
+        if run.kind == "classifier":
+            report["controls"] = {"swapped": metrics(testing.outcome(run, split, swap=True))}
+    return Comparison(outcomes, reports, [paired(*two) for two in combinations(outcomes, 2)])
+
+
+def hypernymy_scores(spaces: Sequence[str]) -> list[dict[str, Any]]:
+    """How well two linear models find hypernymy in each space, on the words of WordNet that all of them know."""
+    predicted, classified = (
+        compare([{"kind": kind, "model": model, "space": space} for space in spaces], "test").reports
+        for kind, model in (("predictor", "offset"), ("classifier", "svm"))
+    )
+    return [
+        {"space": open_space(space).name, "pairs": one["n"]}
+        | {
+            name: round(value, 3)
+            for name, value in (one["metrics"] | other["metrics"]).items()
+            if name in ("mrr", "hit@10", "accuracy")
+        }
+        for space, one, other in zip(spaces, predicted, classified, strict=True)
+    ]
 
 
 def train_and_save(spec: Mapping[str, Any], name: str, folds: bool = False, guest: str = "") -> str:

@@ -38,9 +38,35 @@ def _sense(taxonomy: Taxonomy, concept: int, lemma: str) -> dict[str, Any]:
 
 
 def relation(taxonomy: Taxonomy, senses: list[int], others: list[int]) -> str:
-    """How some concepts stand to a word's senses: direct, ancestor, sibling or other."""
-    above = taxonomy.ancestors(senses)
-    if steps := [above[other] for other in others if other in above]:
-        return "direct" if min(steps) == 1 else "ancestor"
-    parents = {parent for other in others if other not in senses for parent in taxonomy.parents[other]}
-    return "sibling" if any(above.get(parent) == 1 for parent in parents) else "other"
+    """How some concepts stand to a word's senses: direct (hypernym), ancestor, sibling and so on, or other."""
+    above, mine = taxonomy.ancestors(senses), set(senses)
+    steps = min((above[other] for other in others if other in above), default=0)
+    parents = {parent for other in others for parent in taxonomy.parents[other]}
+    holds = {
+        "direct": steps == 1,
+        "synonym": not mine.isdisjoint(others),
+        "ancestor": steps > 1,
+        "antonym": any(other in taxonomy.related(sense, "antonyms") for sense in senses for other in others),
+        "hyponym": not mine.isdisjoint(taxonomy.ancestors(others)),
+        "sibling": any(above.get(parent) == 1 for parent in parents),
+    }
+    return next((name for name, true in holds.items() if true), "other")
+
+
+def relatives(taxonomy: Taxonomy, concept: int) -> dict[str, list[int]]:
+    """The concepts that one is linked to, under each relation that has any."""
+    below = taxonomy.children[concept]
+    sisters = (
+        other
+        for parent in taxonomy.parents[concept]
+        for other in taxonomy.children[parent]
+        if other != concept
+    )
+    found = {
+        "hypernyms": taxonomy.parents[concept],
+        "hyponyms": [child for child in below if child not in taxonomy.instances],
+        "instances": [child for child in below if child in taxonomy.instances],
+        "sister terms": list(dict.fromkeys(sisters)),
+        **{name: taxonomy.related(concept, name) for name in taxonomy.lexicon() if name != "examples"},
+    }
+    return {name: concepts for name, concepts in found.items() if concepts}

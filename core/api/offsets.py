@@ -1,17 +1,18 @@
 """Choosing pairs from a taxonomy, and laying out their words and offsets for a plot."""
 
-from collections.abc import Sequence
-from itertools import compress
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from itertools import compress, pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..datasets import Pairs
+from ..datasets import WORDNET, Pairs, open_dataset
 from ..evaluation.geometry import Projection, parallelism, project, shuffled_parallelism
 from ..files.errors import InputError
 from ..files.words import close_spellings, key, stable_share, unknown_note
-from ..spaces import Space
+from ..spaces import DEFAULT_SPACE, Space, open_space
 from ..taxonomy import Taxonomy
+from .preparing import ready_taxonomy
 
 MOST_ARROWS = 20_000
 
@@ -34,6 +35,64 @@ class Layout(NamedTuple):
     shuffled: float | None
     within_branch: float | None
 
+    def word_records(self) -> list[dict[str, Any]]:
+        return _with_coordinates(({"term": term} for term in self.terms), self.words)
+
+    def offset_records(self) -> list[dict[str, Any]]:
+        return _with_coordinates((arrow._asdict() for arrow in self.arrows), self.offsets)
+
+
+def _with_coordinates(records: Iterable[dict[str, Any]], projection: Projection) -> list[dict[str, Any]]:
+    points = projection.coordinates.round(5).tolist()
+    return [
+        record | {"PC1": x, "PC2": y, "PC3": z} for record, (x, y, z) in zip(records, points, strict=True)
+    ]
+
+
+def picture(
+    view: str, words: str = "", number: int = 4, data: str = WORDNET, space: str = DEFAULT_SPACE
+) -> Layout:
+    """The `families`, `ladders` or `subtree` of some words with commas between them, or all pairs (`listed`)."""
+    taxonomy, opened = ready_taxonomy(data), open_space(space)
+    if view == "listed":
+        true = open_dataset(data).pairs.true
+        return lay_out(opened, listed(true[:: len(true) // MOST_ARROWS + 1]))
+    chosen = _names(taxonomy, words)
+    if view == "subtree":
+        return lay_out(
+            opened, [arrow for word in chosen for arrow in subtree(taxonomy, opened, word, number)]
+        )
+    return lay_out(opened, (families if view == "families" else ladders)(taxonomy, opened, chosen, number))
+
+
+def example_words(taxonomy: Taxonomy, view: str) -> str:
+    """Words that make a good first picture of a taxonomy."""
+    largest = sorted(range(len(taxonomy)), key=lambda concept: -len(taxonomy.children[concept]))[:3]
+    if view == "subtree":
+        return taxonomy.path(largest[0])[0]
+    chosen = (
+        largest
+        if view == "families"
+        else [child for parent in largest for child in taxonomy.children[parent][:1]]
+    )
+    return ", ".join(
+        taxonomy.label(concept) for concept in chosen if view != "families" or taxonomy.children[concept]
+    )
+
+
+def _names(taxonomy: Taxonomy, text: str) -> list[str]:
+    """Split at the commas that are not part of a name."""
+    parts, names = text.split(","), []
+    while parts:
+        size = next(
+            (size for size in range(min(len(parts), 6), 1, -1) if taxonomy.find(",".join(parts[:size]))), 1
+        )
+        names.append(",".join(parts[:size]).strip())
+        parts = parts[size:]
+    if not any(names):
+        raise InputError("Give at least one word.")
+    return list(filter(None, names))
+
 
 def families(taxonomy: Taxonomy, space: Space, hypernyms: Sequence[str], each: int) -> list[Arrow]:
     """Some hypernyms, each with its direct hyponyms: the paper's first picture."""
@@ -50,7 +109,7 @@ def families(taxonomy: Taxonomy, space: Space, hypernyms: Sequence[str], each: i
 
 def ladders(taxonomy: Taxonomy, space: Space, words: Sequence[str], levels: int) -> list[Arrow]:
     """Some words and the chains above them: the paper's second picture."""
-    arrows = {}
+    arrows: dict[tuple[str, str], Arrow] = {}
     for word in words:
         names = [
             word,
@@ -59,7 +118,7 @@ def ladders(taxonomy: Taxonomy, space: Space, words: Sequence[str], levels: int)
                 for step in taxonomy.paths(_concept(taxonomy, word))[0][1 : levels + 1]
             ),
         ]
-        for level, pair in enumerate(zip(names, names[1:], strict=False), 1):
+        for level, pair in enumerate(pairwise(names), 1):
             arrows.setdefault(pair, Arrow(*pair, word, level))
     return list(arrows.values())
 

@@ -17,7 +17,20 @@ TABLES = {
     2: "Predicting hypernyms: paper_p@k",
     3: "Predicting hypernyms of words with one sense: paper_p@k",
 }
-DEPTHS = ("paper_p@1", "paper_p@10", "paper_p@40")
+# Each table's tasks, models and splits.
+ROWS = {
+    1: (
+        list(published.CLASSIFICATION),
+        ["majority", "svm", "mlp1", "mlp2", "hypernym-only"],
+        ["kfold", "dev", "test"],
+    ),
+    2: (
+        ["wordnet-pairs"],
+        ["random", "constant", *published.PREDICTION, "negsample"],
+        ["train", "dev", "test"],
+    ),
+    3: (["wordnet-monosemous"], ["constant", *published.MONOSEMOUS], ["test"]),
+}
 
 
 def reproduce(
@@ -28,65 +41,58 @@ def reproduce(
     Given several spaces, cross-validation chooses one for each classifier; the other tables use the first.
     """
     names = [str(spaces)] if isinstance(spaces, str | Path) else list(spaces)
-    with_controls = {"random": {}, "constant": {}, **published.PREDICTION, "negsample": {}}
-    monosemous = {model: {"test": figures} for model, figures in published.MONOSEMOUS.items()}
     for table in sorted(tables):
-        if table == 1:
-            yield from _classification(names)
-        elif table == 2:
-            yield from _prediction(2, "wordnet-pairs", with_controls, ["train", "dev", "test"], names[0])
-        else:
-            yield from _prediction(
-                3, "wordnet-monosemous", {"constant": {}, **monosemous}, ["test"], names[0]
-            )
+        tasks, models, splits = ROWS[table]
+        for task in filter(_available, tasks):
+            for model in models:
+                specs = [
+                    Spec("classifier" if table == 1 else "predictor", model, space, task) for space in names
+                ]
+                spec = max(specs, key=_cross_validated) if table == 1 else specs[0]
+                for report in testing.reports(spec, splits, controls=table == 1):
+                    figures = published.FIGURES.get((table, task, model, report["split"]), {})
+                    yield {"table": table, **report, "published": figures}
 
 
-def _classification(spaces: list[str]) -> Iterator[dict[str, Any]]:
-    splits = ["kfold", "dev", "test"]
-    for task, rows in published.CLASSIFICATION.items():
-        try:
-            open_dataset(task)
-        except MissingError as error:
-            progress.note(f"{task} is left out. {error}")
-            continue
-        for model, figures in {**rows, "hypernym-only": (None,) * 3}.items():
-            specs = [Spec("classifier", model, space, task) for space in spaces]
-            spec = max(specs, key=lambda spec: metrics(testing.outcome(spec, "kfold")).get("accuracy", 0))
-            for report in testing.reports(spec, splits):
-                figure = figures[splits.index(report["split"])]
-                yield {
-                    "table": 1,
-                    **report,
-                    "published": {"accuracy": round(figure / 100, 4)} if figure else {},
-                }
+def _available(task: str) -> bool:
+    try:
+        open_dataset(task)
+    except MissingError as error:
+        progress.note(f"{task} is left out. {error}")
+        return False
+    return True
 
 
-def _prediction(
-    table: int, task: str, models: dict[str, Any], splits: list[str], space: str
-) -> Iterator[dict[str, Any]]:
-    for model, figures in models.items():
-        for report in testing.reports(Spec("predictor", model, space, task), splits, controls=False):
-            known = zip(DEPTHS, figures.get(report["split"], ()), strict=False)
-            yield {
-                "table": table,
-                **report,
-                "published": {name: round(figure / 100, 4) for name, figure in known},
-            }
+def _cross_validated(spec: Spec) -> float:
+    return metrics(testing.outcome(spec, "kfold")).get("accuracy", 0)
+
+
+def with_published(table: int, rows: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
+    """A table's finished rows, followed by the published figures of those that are still to come."""
+    done = [row for row in rows if row["table"] == table]
+    named = {(row["task"], row["model"], row["split"]) for row in done}
+    waiting = [
+        {"table": table, "task": task, "model": model, "split": split, "published": figures}
+        for (number, task, model, split), figures in published.FIGURES.items()
+        if number == table and (task, model, split) not in named
+    ]
+    return list(map(side_by_side, done + waiting))
 
 
 def side_by_side(row: dict[str, Any]) -> dict[str, Any]:
     """A row of a table as people read it: per cent, ours and then the paper's."""
+    ours = row.get("metrics", {})
     names = {"task": row["task"]} if row["table"] == 1 else {}
-    shown: dict[str, Any] = names | {"model": row["model"], "split": row["split"], "n": row["n"]}
-    for name in ("accuracy",) if row["table"] == 1 else DEPTHS:
+    shown: dict[str, Any] = names | {"model": row["model"], "split": row["split"], "n": row.get("n")}
+    for name in ("accuracy",) if row["table"] == 1 else published.DEPTHS:
         shown |= {
-            name: _per_cent(row["metrics"].get(name)),
+            name: _per_cent(ours.get(name)),
             f"published {name.removeprefix('paper_p')}": _per_cent(row["published"].get(name)),
         }
     if row["table"] == 1:
-        shown["swapped pairs"] = _per_cent(row["controls"]["swapped"].get("accuracy"))
+        shown["swapped pairs"] = _per_cent(row.get("controls", {}).get("swapped", {}).get("accuracy"))
     else:
-        shown |= {name: _per_cent(row["metrics"].get(name)) for name in ("p@1", "p@10", "p@40")}
+        shown |= {name: _per_cent(ours.get(name)) for name in ("p@1", "p@10", "p@40")}
     return shown
 
 

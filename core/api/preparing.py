@@ -1,27 +1,56 @@
-"""Building every default cache, in the order that gets a first answer soonest."""
+"""Building what answers need ahead of time."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
+from typing import Any
 
-from ..spaces import DEFAULT_SPACE, open_space
-from ..taxonomy import wordnet
-from .classifying import classify
-from .predicting import predict
-from .similarity import neighbours
+from ..datasets import open_dataset
+from ..datasets.catalogue import SAMPLE
+from ..runs import training
+from ..runs.spec import Spec
+from ..spaces import DEFAULT_SPACE, Space, open_space
+from ..taxonomy import Taxonomy, wordnet
+from .evaluating import compare
 
+PAPER_MODELS = ("nn", "offset", "affine", "ffnn4")  # Shown on Explore beside the chosen model.
+EXAMPLE_CLASSIFIERS = ("mlp1", "svm", "hypernym-only")  # Compare opens on these.
+
+
+def ready_taxonomy(data: str) -> Taxonomy:
+    dataset = open_dataset(data)
+    return wordnet() if dataset.is_wordnet else dataset.taxonomy
+
+
+def ready_space(space: str) -> Space:
+    opened = open_space(space)
+    _ = opened.vocabulary.index.forest
+    return opened
+
+
+def ready_run(spec: Mapping[str, Any]) -> training.Run:
+    return training.train(Spec(**spec)).warm
+
+
+def _run(kind: str, model: str) -> Callable[[], object]:
+    return partial(ready_run, {"kind": kind, "model": model})
+
+
+# In the order that gets a first answer soonest.
 STAGES: dict[str, Callable[[], object]] = {
     "WordNet": wordnet,
     "the sentence encoder": partial(open_space, DEFAULT_SPACE),
-    "neighbours": partial(neighbours, "dog", exact=False),
-    "the nn predictor": partial(predict, "dog", model="nn"),
-    "the best predictor": partial(predict, "dog"),
-    "the best classifier": partial(classify, [("dog", "animal")]),
-    **{
-        f"the {model} predictor": partial(predict, "dog", model=model)
-        for model in ("offset", "affine", "ffnn4")
-    },
-    "the mlp1 classifier": partial(classify, [("dog", "animal")], model="mlp1"),
+    "neighbours": partial(ready_space, DEFAULT_SPACE),
+    **{f"the {model} predictor": _run("predictor", model) for model in ("nn", "offset", "best")},
+    "the best classifier": _run("classifier", "best"),
+    **{f"the {model} predictor": _run("predictor", model) for model in PAPER_MODELS[2:]},
+    "the mlp1 classifier": _run("classifier", "mlp1"),
+    "the example comparison": partial(
+        compare,
+        [{"kind": "classifier", "model": model, "data": SAMPLE} for model in EXAMPLE_CLASSIFIERS],
+        "kfold",
+    ),
 }
+DEFAULT_RUNS = [Spec("classifier"), *(Spec("predictor", model) for model in ("best", *PAPER_MODELS))]
 
 
 def prepare() -> None:

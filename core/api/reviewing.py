@@ -40,6 +40,10 @@ class Review:
         """For each decided row, the id of its parent or `SKIP`."""
         return {int(row): parent for row, parent in self.item.details["decisions"].items()}
 
+    @property
+    def taxonomy_file(self) -> str:
+        return open_item(self.item.details["taxonomy"]).details["file"]
+
     def confidence(self, row: int) -> float:
         return next((answer["score"] for answer in self.rows[row]["hypernyms"]), 0.0)
 

@@ -3,8 +3,11 @@
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from ..files.words import key
 from ..spaces import DEFAULT_SPACE, open_space
+from ..spaces.search import unit
 from ..spaces.space import Match
 from .terms import Spellings, Terms, as_queries, check_count
 
@@ -26,3 +29,18 @@ def neighbours(
 
 def _listed(matches: list[Match]) -> list[dict[str, Any]]:
     return [{"term": word, "score": round(score, 4)} for word, score in matches]
+
+
+def analogy(
+    a: str, b: str, c: str, k: int = 5, space: str | Path = DEFAULT_SPACE, exact: bool = True
+) -> dict[str, Any]:
+    """a is to b as c is to ?: the k words nearest to b − a + c, leaving out those three."""
+    check_count(k)
+    typed, opened = [query.term for query in as_queries([a, b, c])], open_space(space)
+    spelled = Spellings(opened, typed)
+    words = [spelled[term] for term in typed]
+    point = np.array([[-1, 1, 1]], np.float32) @ unit(opened.embed(words)) * (not spelled.unknown)
+    return {
+        "answers": _listed(opened.vocabulary.nearest(point, k, [set(map(key, words))], exact)[0]),
+        **spelled.note(*typed),
+    }

@@ -1,13 +1,15 @@
-"""Keeping users' files. Each is read first, so nothing is saved that cannot be used."""
+"""Keeping users' files. Each is read first, so that nothing unreadable is saved."""
 
 import io
 import zipfile
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from ..datasets.catalogue import open_tree
-from ..datasets.lists import read_pairs, read_terms
+from ..datasets.lists import raw_table, read_pairs, read_terms
 from ..files.errors import InputError
 from ..files.folders import ASSETS
 from ..files.saved import Item, Shelf
@@ -17,7 +19,7 @@ from ..spaces.vector_files import is_metadata
 from ..taxonomy import wordnet_nouns
 
 READERS: dict[str, Callable[[Source], object]] = {
-    "pairs": read_pairs,
+    "pairs": raw_table,
     "taxonomy": open_tree,
     "terms": read_terms,
 }
@@ -41,6 +43,16 @@ def add_upload(shelf: Shelf, kind: str, source: Source) -> Item:
         if item.details.get("file") == name and open_source(item.reference).data == source.data:
             return item
     return shelf.add(kind, name, {UPLOAD: source.data}, file=name, layout=source.layout)
+
+
+def correct_columns(shelf: Shelf, item: Item, header: bool, columns: dict[str, int]) -> Item:
+    """The same pair list, read another way. Runs on the old reading keep it."""
+    source = replace(open_source(item.reference), layout={"header": header, "columns": columns})
+    read_pairs(source)
+    corrected = shelf.add("pairs", item.name, {UPLOAD: source.data}, file=source.name, layout=source.layout)
+    with suppress(InputError):
+        shelf.delete(item)
+    return corrected
 
 
 def add_vectors(shelf: Shelf, files: Sequence[Source]) -> Item:

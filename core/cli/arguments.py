@@ -18,6 +18,7 @@ def _assignment(text: str) -> tuple[str, str]:
 
 OPTIONS: dict[str, dict[str, Any]] = {
     "term": {"nargs": "*", "metavar": "TERM"},
+    "corpus": {"metavar": "CORPUS", "help": "plain text, CoNLL-U, or `glosses` for WordNet's"},
     "--terms": {"metavar": "FILE", "help": "a list of terms, one a line or as a table; - for standard input"},
     "--definition": {
         "metavar": "TEXT",
@@ -97,6 +98,13 @@ def parse(argv: list[str]) -> Namespace:
     grow.add_argument(
         "--out", required=True, metavar="FILE", help="the grown taxonomy, in the form that it came in"
     )
+    embed = command(commands.embed, "corpus", "--json")
+    embed.add_argument("--out", required=True, metavar="FILE")
+    embed.add_argument("--method", choices=["ppmi", "skipgram", "cbow"], help="default: ppmi")
+    embed.add_argument("--context", choices=["window", "dependency"], help="default: window")
+    for option, default in {"window": 5, "dimension": 100, "negatives": 5, "min-count": 5, "seed": 0}.items():
+        embed.add_argument(f"--{option}", type=int, metavar="N", help=f"default: {default}")
+    command(commands.mine, "corpus", *shown)
     command(commands.cache, *shown).add_argument(
         "--clear", action="store_true", help="empty it; saved work is spared"
     )

@@ -2,7 +2,6 @@
 
 from argparse import Namespace
 from collections import Counter
-from pathlib import Path
 from typing import Any
 
 from ..files import progress
@@ -155,12 +154,10 @@ def grow(given: Namespace) -> None:
     """Add new terms to a taxonomy, each under its likeliest parent if that is sure enough."""
     from ..api import placing, predicting
     from ..api.terms import as_queries
-    from ..files.folders import write_file
+    from ..files.folders import check_target, write_file
     from ..files.source import open_source
 
-    out = Path(given.out).expanduser()
-    if any(out.resolve() == Path(file).expanduser().resolve() for file in (given.taxonomy, given.terms)):
-        raise InputError("--out must not be one of the input files")
+    out = check_target(given.out, given.taxonomy, given.terms)
     queries = as_queries(open_source(given.terms))
     rows = predicting.predict(queries, k=1, space=given.space, train=given.taxonomy, wordnet=given.wordnet)
     chosen = [predicting.sure_parent(row, given.threshold) for row in rows]
@@ -173,6 +170,24 @@ def grow(given: Namespace) -> None:
     print_table(
         [{"term": row["term"], "parent": id or "(left out)"} for row, id in zip(rows, chosen, strict=True)]
     )
+
+
+def embed(given: Namespace) -> None:
+    """Train word vectors on a corpus, and write them as word2vec text."""
+    from ..api import embedding
+
+    names = "method", "context", "window", "dimension", "negatives", "min_count", "seed"
+    recipe = {name: value for name in names if (value := getattr(given, name)) is not None}
+    summary = embedding.embed(given.corpus, given.out, **recipe)
+    show(Namespace(json=given.json, out=None), [summary], lambda row: [row])
+
+
+def mine(given: Namespace) -> None:
+    """Find pairs in a corpus with Hearst patterns, such as "birds such as herons"."""
+    from ..api import embedding
+
+    check_out(given)
+    show(given, embedding.mine(given.corpus), lambda row: [row])
 
 
 def cache(given: Namespace) -> None:

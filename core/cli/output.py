@@ -6,14 +6,14 @@ import sys
 import time
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path
 from typing import Any, Self
 
 from ..files import export
-from ..files.errors import InputError
+from ..files.folders import check_target
 from ..files.progress import Event
 
 Row = dict[str, Any]
+INPUTS = ("terms", "file", "task", "train", "candidates", "taxonomy", "corpus")
 _CONTROL = re.compile(r"[\0-\x1f\x7f-\x9f]")
 
 
@@ -50,8 +50,7 @@ def check_out(given: Namespace) -> None:
     """Refuse a bad `--out` before the work rather than after it."""
     if given.out:
         export.form_of(given.out)
-        if not Path(given.out).expanduser().parent.is_dir():
-            raise InputError("its folder does not exist", given.out)
+        check_target(given.out, *(getattr(given, name, None) for name in INPUTS))
 
 
 def show(

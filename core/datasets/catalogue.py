@@ -14,6 +14,7 @@ from ..files import progress, saved
 from ..files.cache import file_digest
 from ..files.download import data_file
 from ..files.errors import InputError
+from ..files.folders import ASSETS
 from ..files.source import Source, open_source
 from ..taxonomy import wordnet_nouns
 from ..taxonomy.files import Addition, TreeFile, read_taxonomy
@@ -22,6 +23,7 @@ from .lists import read_pairs
 from .pairs import Pairs
 
 WORDNET = "wordnet-unseen"  # What models learn from by default. Its split matters only when they are tested.
+SAMPLE = "sample-pairs"
 GITHUB = "https://raw.githubusercontent.com"
 WEEDS = f"{GITHUB}/SussexCompSem/learninghypernyms/8c7b1e48bfcaa88a91881d0521c67b0b53b5158c/data"
 HYPERLEX = f"{GITHUB}/ivulic/hyperlex/ccb416191a46e37f7104a530e7c23f260e066e8c/hyperlex-data.zip"
@@ -49,6 +51,7 @@ TASKS = {
     "wordnet-monosemous-both": "WordNet, both words with one sense",
     "weeds-bless": "Weeds and others' BLESS pairs, true and false",
     "weeds-wordnet": "Weeds and others' WordNet pairs, true and false",
+    SAMPLE: "A small sample of everyday pairs, true and false",
     "hyperlex": "HyperLex: pairs graded by people, lexical split",
 }
 
@@ -58,6 +61,8 @@ def open_dataset(data: str | Path | Source) -> Dataset:
     if data in DOWNLOADS:
         path = data_file(*DOWNLOADS[str(data)])
         return _benchmark(str(data), path, file_digest(path))
+    if data == SAMPLE:
+        return _read(Source(SAMPLE, (ASSETS / "samples" / "pairs.csv").read_bytes()))[0]
     if data == "wordnet":
         return _wordnet(WORDNET)
     if data in TASKS:

@@ -1,6 +1,8 @@
 """Reading users' lists of pairs and of terms."""
 
 import re
+from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -43,6 +45,7 @@ class Query(NamedTuple):
     definition: str = ""  # Or a sentence that uses the term.
 
 
+@lru_cache(2)
 def read_pairs(source: Source) -> tuple[Pairs, Table]:
     table = pair_table(source)
     table.require("hyponym", "hypernym")
@@ -60,6 +63,11 @@ def pair_table(source: Source) -> Table:
     if len(set(table.columns.values())) < len(table.columns):
         raise InputError("one column cannot serve two purposes", table.file)
     return table
+
+
+def raw_table(source: Source) -> Table:
+    """The file's cells as they stand, for a user who will say which column is which."""
+    return pair_table(replace(source, layout={"header": False, "columns": {"hyponym": 0, "hypernym": 1}}))
 
 
 def read_terms(source: Source) -> tuple[list[Query], Table]:

@@ -1,6 +1,7 @@
 """Groups of test pairs, by what WordNet says of the hyponym."""
 
 from collections.abc import Callable
+from itertools import pairwise
 
 import numpy as np
 
@@ -21,10 +22,7 @@ def groups(pairs: Pairs, trait: str) -> dict[str, np.ndarray]:
     measure, starts = TRAITS[trait]
     known = {word: measure(word) for word in set(pairs.keys[0]) if word in wordnet_nouns().senses}
     places = np.digitize([known.get(word, -1) for word in pairs.keys[0]], starts)
-    spans = [
-        str(low) if high == low + 1 else f"{low}–{high - 1}"
-        for low, high in zip(starts, starts[1:], strict=False)
-    ]
+    spans = [str(low) if high == low + 1 else f"{low}–{high - 1}" for low, high in pairwise(starts)]
     names = ["not in WordNet", *spans, f"{starts[-1]} or more"]
     return {
         name: np.flatnonzero(places == place) for place, name in enumerate(names) if (places == place).any()

@@ -12,19 +12,18 @@ AXES = 3
 class Projection(NamedTuple):
     coordinates: np.ndarray  # Three for each vector.
     explained: np.ndarray  # The share of the variance along each axis.
-    origin: np.ndarray  # Where the zero vector falls.
 
 
 def project(vectors: np.ndarray) -> Projection:
     from sklearn.decomposition import PCA
 
     axes = min(AXES, len(vectors) - 1, vectors.shape[1])
-    coordinates, explained = np.zeros((len(vectors) + 1, AXES)), np.zeros(AXES)
+    coordinates, explained = np.zeros((len(vectors), AXES)), np.zeros(AXES)
     if axes > 0 and np.ptp(vectors, axis=0).any():
         pca = PCA(axes, random_state=0).fit(vectors)
-        coordinates[:, :axes] = pca.transform(np.vstack([vectors, np.zeros_like(vectors[:1])]))
+        coordinates[:, :axes] = pca.transform(vectors)
         explained[:axes] = pca.explained_variance_ratio_
-    return Projection(coordinates[:-1], explained, coordinates[-1])
+    return Projection(coordinates, explained)
 
 
 def parallelism(offsets: np.ndarray) -> float | None:

@@ -1,6 +1,7 @@
 """Metrics, as functions of how much each pair counts, so that the bootstrap can reuse them."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -42,9 +43,8 @@ def paired(one: Outcome, other: Outcome) -> dict[str, Difference]:
     for name in (name for name in first if name in second):
         gaps = second[name] - first[name]
         p = 2 * (min((gaps <= 0).sum(), (gaps >= 0).sum()) + 1) / (len(gaps) + 1)
-        found[name] = Difference(
-            after[name] - before[name], *np.percentile(gaps, [2.5, 97.5]).tolist(), min(float(p), 1)
-        )
+        low, high = np.percentile(gaps, [2.5, 97.5]).tolist()
+        found[name] = Difference(after[name] - before[name], low, high, min(float(p), 1))
     return found
 
 
@@ -140,6 +140,7 @@ def _spearman(*columns: np.ndarray) -> Measure:
     return correlation
 
 
+@lru_cache(8)
 def _resampled(outcome: Outcome) -> dict[str, np.ndarray]:
     wanted = measures(outcome)
     values = np.array([[measure(counts) for measure in wanted.values()] for counts in _resamples(outcome)])

@@ -32,3 +32,30 @@ PREDICTION = {
 
 # Table 3: the same on `wordnet-monosemous`, with GloVe 300d.
 MONOSEMOUS = {"nn": (0.73, 4.74, 9.47), "offset": (1.00, 19.20, 29.23), "affine": (2.15, 16.76, 31.23)}
+
+DEPTHS = ("paper_p@1", "paper_p@10", "paper_p@40")
+
+
+def _fractions(names: tuple[str, ...], figures: tuple[float, ...]) -> dict[str, float]:
+    return {name: round(figure / 100, 4) for name, figure in zip(names, figures, strict=True)}
+
+
+# All of the above as metrics, by (table, task, model, split).
+FIGURES = {
+    **{
+        (1, task, model, split): _fractions(("accuracy",), (figure,))
+        for task, models in CLASSIFICATION.items()
+        for model, figures in models.items()
+        for split, figure in zip(("kfold", "dev", "test"), figures, strict=True)
+        if figure
+    },
+    **{
+        (2, "wordnet-pairs", model, split): _fractions(DEPTHS, figures)
+        for model, splits in PREDICTION.items()
+        for split, figures in splits.items()
+    },
+    **{
+        (3, "wordnet-monosemous", model, "test"): _fractions(DEPTHS, figures)
+        for model, figures in MONOSEMOUS.items()
+    },
+}

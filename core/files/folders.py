@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from .errors import StorageError
+from .errors import InputError, StorageError
 
 PROJECT = Path(__file__).resolve().parents[2]
 ASSETS = PROJECT / "assets"
@@ -56,6 +56,16 @@ def draft(target: Path) -> Iterator[Path]:
             path.replace(target)
     finally:
         remove(path)
+
+
+def check_target(out: str | Path, *inputs: str | Path | None) -> Path:
+    """Refuse, before the work, to write where there is no folder or over what is being read."""
+    target = Path(out).expanduser()
+    if target.is_dir() or not target.parent.is_dir():
+        raise InputError("cannot be written: it is a folder, or its folder does not exist", str(out))
+    if any(file and target.resolve() == Path(file).expanduser().resolve() for file in inputs):
+        raise InputError("this is also an input file, and would be overwritten", str(out))
+    return target
 
 
 def write_file(target: Path, data: bytes) -> None:

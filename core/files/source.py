@@ -37,14 +37,18 @@ class Source:
         return decode(self.data, self.name)
 
 
-def decode(data: bytes, file: str) -> str:
+def encoding_of(data: bytes, file: str) -> str:
     from charset_normalizer import from_bytes
 
     # Its test for "messy" text is off (threshold): lists of symbols and codes are messy but valid.
     match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100).best()
     if match is None or "\0" in str(match):
-        raise InputError("this is not text in UTF-8, UTF-16 or Windows-1252; save it as CSV or xlsx", file)
-    return unicodedata.normalize("NFC", str(match))
+        raise InputError("this is not text in UTF-8, UTF-16 or Windows-1252", file)
+    return match.encoding
+
+
+def decode(data: bytes, file: str) -> str:
+    return unicodedata.normalize("NFC", data.decode(encoding_of(data, file)).lstrip("\ufeff"))
 
 
 def existing_file(path: str | Path) -> Path:

@@ -1,7 +1,7 @@
 """When two spellings are the same term, and which spellings are close."""
 
-import unicodedata
 import hashlib
+import unicodedata
 from collections.abc import Collection
 
 

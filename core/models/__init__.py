@@ -62,8 +62,9 @@ def _checked(field: Field[Any], given: Any) -> Any:
         if choices
         else f"a number from {within[0]:g} to {within[1]:g}"
     )
+    default: Any = field.default
     try:
-        value = type(field.default)(given)
+        value = type(default)(given)
     except (TypeError, ValueError):
         value = None
     if value is None or not (value in choices if choices else within[0] <= value <= within[1]):

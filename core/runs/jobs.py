@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -32,6 +33,7 @@ class Job:
     rows: list[Any] = field(default_factory=list)  # What the function has yielded so far.
     result: Any = None
     error: str = ""
+    ended: float = 0.0
     over: threading.Event = field(default_factory=threading.Event)
     _process: subprocess.Popen[str] | None = None
     _lock: threading.Lock = field(default_factory=threading.Lock)
@@ -66,6 +68,7 @@ class Job:
             if self.active:
                 self.error = self.error or ("" if finished else "It was stopped, perhaps for lack of memory.")
                 self.state = "failed" if self.error else "done"
+                self.ended = time.monotonic()
 
     def _hear(self, event: Event) -> bool:
         match event:
@@ -114,6 +117,10 @@ class Queue:
         with self._lock:
             self._jobs.pop(job.key, None)
 
+    def forget_all(self, owner: str) -> None:
+        for job in [job for job in list(self._jobs.values()) if job.owner == owner]:
+            self.forget(job)
+
     def _run(self, job: Job, earlier: list[Job]) -> None:
         try:
             for other in earlier:
@@ -125,3 +132,6 @@ class Queue:
 
 def _call(function: Callable[..., Any], arguments: dict[str, Any]) -> dict[str, Any]:
     return {"module": function.__module__, "function": function.__name__, "arguments": arguments}
+
+
+QUEUE = Queue()

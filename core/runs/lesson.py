@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..datasets import WORDNET, Dataset, Pairs, open_dataset
+from ..datasets import Dataset, Pairs, open_dataset
 from ..datasets.dataset import taxonomy_of
 from ..datasets.lists import read_terms
 from ..datasets.negatives import with_negatives
@@ -17,7 +17,7 @@ from ..files import cache
 from ..files.errors import InputError
 from ..files.source import open_source
 from ..models import Model
-from ..spaces import Vocabulary, open_space
+from ..spaces import DEFAULT_SPACE, Vocabulary, open_space
 from ..taxonomy import Taxonomy
 from ..taxonomy.edit import detach, subset, without
 from .spec import Spec
@@ -127,13 +127,16 @@ class Lesson:
 
     @cached_property
     def background(self) -> Any:
-        if self.dataset.is_wordnet or not self.spec.wordnet:
-            return None
-        unseen = self.spec.data if self.dataset.hides_its_words else None
-        return self._trained(Spec("predictor", space=self.spec.space, data=WORDNET, unseen=unseen))
+        """Terms reach it by name, so it may as well be the one in the default space, which is ready."""
+        return self._wordnet_in(DEFAULT_SPACE)
 
     @cached_property
     def teacher(self) -> Any:
-        if self.dataset.labelled and self.background:
-            return self.background
-        return self._trained(self.spec.but(kind="predictor", settings={}, among=()))
+        own = self.spec.but(kind="predictor", settings={}, among=())
+        return (self.dataset.labelled and self._wordnet_in(self.spec.space)) or self._trained(own)
+
+    def _wordnet_in(self, space: str) -> Any:
+        if self.dataset.is_wordnet or not self.spec.wordnet:
+            return None
+        unseen = self.spec.data if self.dataset.hides_its_words else None
+        return self._trained(Spec("predictor", space=space, unseen=unseen))

@@ -4,6 +4,7 @@ import json
 import shutil
 from collections import OrderedDict
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -11,6 +12,8 @@ from typing import Any
 import numpy as np
 from safetensors.numpy import load_file, save_file
 
+from ..datasets import Pairs
+from ..datasets.lists import Query
 from ..files import cache, progress
 from ..files.folders import ASSETS
 from ..files.saved import Shelf
@@ -19,6 +22,7 @@ from .lesson import Lesson
 from .spec import Spec
 
 WEIGHTS, HISTORY = "weights.safetensors", "history.json"
+SHIPPED = ASSETS / "weights"
 IN_MEMORY = 12
 _loaded: OrderedDict[str, "Run"] = OrderedDict()
 _lock = Lock()
@@ -30,6 +34,17 @@ class Run:
     lesson: Lesson
     model: Any
     folder: Path
+
+    @cached_property
+    def warm(self) -> "Run":
+        """The run, once it has answered a query and so has every index that it needs."""
+        word = next(iter(self.lesson.taxonomy.senses))
+        if self.lesson.spec.kind == "predictor":
+            self.model.rank([Query(word)], 1)
+            _ = self.lesson.answers.index.forest
+        else:
+            self.model.score(Pairs.of([word], [word]))
+        return self
 
     @property
     def history(self) -> list[dict[str, Any]]:
@@ -67,9 +82,16 @@ def train(spec: Spec) -> Run:
         return _loaded[handle]
 
 
+def is_shipped(key: str) -> bool:
+    return (SHIPPED / key / WEIGHTS).is_file()
+
+
 def _kept(key: str) -> Path | None:
     """Weights that kindof ships, or that the user saved with a run."""
     saved = (item.folder for item in Shelf().items("run") if item.details["key"] == key)
-    return next(
-        (folder for folder in [ASSETS / "weights" / key, *saved] if (folder / WEIGHTS).is_file()), None
-    )
+    return next((folder for folder in [SHIPPED / key, *saved] if (folder / WEIGHTS).is_file()), None)
+
+
+def shipped_history() -> list[dict[str, Any]]:
+    """The learning curves of the predictor that kindof ships."""
+    return max((json.loads(file.read_bytes()) for file in SHIPPED.glob(f"*/{HISTORY}")), key=len, default=[])

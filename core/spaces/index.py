@@ -75,7 +75,7 @@ class Index:
             order = np.argsort(-cosines, kind="stable")[:k]
             rows[at, : len(order)], scores[at, : len(order)] = shortlist[order], cosines[order]
 
-        in_parallel(one, np.flatnonzero(queries.any(axis=1)))
+        in_parallel(one, np.flatnonzero(queries.any(axis=1)).tolist())
         return rows, scores
 
     def _grow(self, folder: Path) -> None:

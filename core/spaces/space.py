@@ -40,13 +40,13 @@ class Vocabulary:
     ) -> list[list[Match]]:
         """The k words nearest to each point by cosine, except those whose key is `apart`. None for a zero point."""
         found: list[list[Match]] = [[] for _ in points]
-        wanting, spare = np.flatnonzero(points.any(axis=1)), 3
-        while len(wanting):
+        wanting, spare = np.flatnonzero(points.any(axis=1)).tolist(), 3
+        while wanting:
             rows, cosines = self.index.search(unit(points[wanting]), k + spare, exact)
             for at, near, scores in zip(wanting, rows.tolist(), cosines.tolist(), strict=True):
                 matches = zip(map(self.words.__getitem__, near), scores, strict=True)
                 found[at] = [match for match in matches if key(match[0]) not in apart[at]][:k]
-            wanting = np.array([at for at in wanting if len(found[at]) < k and k + spare < len(self.words)])
+            wanting = [at for at in wanting if len(found[at]) < k and k + spare < len(self.words)]
             spare *= 8
         return found
 

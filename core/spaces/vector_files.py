@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path, PurePath
-from typing import IO
+from typing import IO, Any
 
 from ..files import limits, progress
 from ..files.errors import InputError
@@ -42,7 +42,7 @@ def read_vectors(path: Path, name: str, member: str | None = None) -> Iterator[B
             stream, metadata = _unpack(raw, name, member)
             if metadata is None and (beside := metadata_beside(path)):
                 metadata = beside.read_bytes()
-            for block in _read(io.BufferedReader(stream, 2**20), name, metadata):  # type: ignore[type-var]
+            for block in _read(io.BufferedReader(stream, 2**20), name, metadata):
                 limits.check(stream.tell(), limits.UNPACKED_VECTOR_BYTES, "bytes once unpacked", name)
                 progress.step(f"Reading {PurePath(name).name}", raw.tell() / path.stat().st_size)
                 yield block
@@ -54,7 +54,7 @@ def is_metadata(name: str) -> bool:
     return re.search(r"meta|label", PurePath(name).name, re.IGNORECASE) is not None
 
 
-def _unpack(raw: IO[bytes], name: str, member: str | None) -> tuple[IO[bytes] | gzip.GzipFile, bytes | None]:
+def _unpack(raw: IO[bytes], name: str, member: str | None) -> tuple[Any, bytes | None]:
     magic = raw.read(4)
     raw.seek(0)
     if magic.startswith(b"\x1f\x8b"):

@@ -40,7 +40,7 @@ class WordSpace(Space):
     def embed_texts(self, texts: Sequence[str]) -> np.ndarray:
         """A text that is no word of the space is the mean of its words."""
         vectors = self.embed(texts)
-        for at in np.flatnonzero(~vectors.any(axis=1)):
+        for at in np.flatnonzero(~vectors.any(axis=1)).tolist():
             vectors[at] = self.embed(re.findall(r"[^\W_]+", texts[at])).sum(axis=0)
         return unit(vectors)
 

@@ -25,6 +25,7 @@ class Taxonomy:
     instances: frozenset[int] = frozenset()
     irregular: forms.Irregular = field(default_factory=dict)
     lexicon: Callable[[], Lexicon] = dict
+    lexical: bool = False  # Concepts that share a name are senses of a word, not separate places in a tree.
 
     def __len__(self) -> int:
         return len(self.ids)

@@ -35,7 +35,9 @@ def _lexicon() -> Lexicon:
 
 def _load(part: str) -> Taxonomy:
     columns = _read(part)
-    return Taxonomy(**columns | {"instances": frozenset(columns["instances"])}, lexicon=_lexicon)
+    return Taxonomy(
+        **columns | {"instances": frozenset(columns["instances"]), "lexical": True}, lexicon=_lexicon
+    )
 
 
 def _read(part: str) -> Any:

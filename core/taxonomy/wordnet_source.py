@@ -51,7 +51,7 @@ class _Reader(WordNetCorpusReader):
 @without_collector()
 def write_snapshot(folder: Path) -> None:
     progress.step("Reading WordNet")
-    reader = _open()
+    reader = locate()
     synsets = []
     for number, pos in enumerate(PARTS_OF_SPEECH):
         # By name, because offsets differ between copies of WordNet.
@@ -129,7 +129,7 @@ def _columns(taxonomy: Taxonomy) -> dict[str, Any]:
     return columns | {"instances": sorted(taxonomy.instances)}
 
 
-def _open() -> _Reader:
+def locate() -> _Reader:
     """NLTK's own copy, a system copy, or a download, in that order."""
     folders = [os.environ.get("WNSEARCHDIR"), "/usr/share/wordnet", data_folder() / "wordnet"]
     # `./run` unpacks Debian's package into the virtual environment when NLTK's server is out of reach.

@@ -1,5 +1,6 @@
 """A taxonomy laid out in a space: its names, concepts and edges as matrices and indexes."""
 
+import zlib
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -10,12 +11,14 @@ from safetensors.numpy import load_file, save_file
 from ...files import cache
 from ...files.words import key
 from ...spaces import Index, Space
+from ...spaces.search import unit
 from ...taxonomy import Taxonomy
 from . import cues
 from .sparse import Votes, from_lists, masked, shares
 
 VERSION = 1  # Of the cues, which are cached.
 MOST_LEVELS = 20
+WORD_IDS = 2**20
 
 
 def described(name: str, definition: str) -> str:
@@ -81,6 +84,36 @@ class Atlas:
             total = total + votes
         return total.minimum(1)
 
+    def word_ids(self, texts: Sequence[str], most: int = 6) -> np.ndarray:
+        """Each text's words as numbers, its head word first, padded with 0."""
+        ids = np.zeros((len(texts), most), np.int32)
+        for row, text in zip(ids, texts, strict=True):
+            words = cues.words_of(text)
+            distinct = [
+                word
+                for word in dict.fromkeys(cues.head_phrase(words)[-1:] + words)
+                if word not in cues.SMALL_WORDS
+            ]
+            row[: len(distinct)] = [
+                zlib.crc32(word.encode()) % (WORD_IDS - 1) + 1 for word in distinct[:most]
+            ]
+        return ids
+
+    @property
+    def label_words(self) -> np.ndarray:
+        return self.tables["label words"]
+
+    @cached_property
+    def rarity(self) -> np.ndarray:
+        """For each word's number, from near 0 for a word in every name to 1 for a word in none."""
+        counts = np.bincount(self.label_words[: len(self.taxonomy)].ravel(), minlength=WORD_IDS)
+        return np.r_[0, 1 - np.log1p(counts[1:]) / np.log(len(self.taxonomy) + 2)].astype(np.float32)
+
+    @cached_property
+    def families(self) -> Index:
+        """Each concept that has children, together with them."""
+        return Index(unit(unit(self.tables["children"]) + self.texts.vectors[self.inner]), self.fingerprint)
+
     @cached_property
     def first_parent(self) -> np.ndarray:
         """A root is its own."""
@@ -115,6 +148,7 @@ class Atlas:
             tables = {kind: cues.file_under([row[kind] for row in filed[:known]]) for kind in filed[0]}
             tables["whole"] = cues.file_under([row["whole"] for row in filed])
             tables["same genus"] = cues.file_under([cues.genus(text) for text in self.taxonomy.definitions])
+            tables["label words"] = self.word_ids(self.labels)
             tables["trigrams"] = np.bincount(cues.trigrams(" ".join(self.rows)), minlength=2**15)
             tables["children"] = self.down[self.inner][:, : len(self.texts)] @ self.texts.vectors
             save_file(tables, folder / "tables.safetensors")

@@ -12,11 +12,13 @@ from .sparse import Votes
 Cues = dict[str, float]
 PREPOSITIONS = {"of", "for", "in", "on", "with", "to", "by", "from", "at", "de", "without", "into", "between"}
 BOUNDARIES = PREPOSITIONS | set(
-    "that which who whose whom where when as used made having consisting containing found is are was has have "
-    "especially usually often typically about over under through against after before during such than "
-    "characterized located formed produced caused designed native similar capable responsible , ; : .".split()
+    "that which who whose whom where when as used made having consisting containing found is are was has "
+    "have especially usually often typically about over under through against after before during such "
+    "than characterized located formed produced caused designed native similar capable responsible , ; : "
+    ".".split()
 )
 FILLERS = {"a", "an", "the", "any", "one", "some", "or", "and", "various", "several", "numerous", "either"}
+SMALL_WORDS = PREPOSITIONS | {"a", "an", "the", "and", "or", "s"}
 EMPTY_HEADS = {"type", "kind", "form", "variety", "sort", "specie", "piece", "style", "breed", "brand"}
 
 
@@ -95,7 +97,12 @@ def genus(definition: str) -> Cues:
 
 
 def _chunks(definition: str) -> list[list[str]]:
-    text = re.sub(r"\([^)]*\)|^(in|of) [\w ]{1,30},", " ", definition[:400].lower())
+    """The definition's first phrases, less asides and openings such as "in music," and "a fugue is"."""
+    text = re.sub(
+        r"\([^)]*\)|^(in|of) [\w ]{1,30},|^([\w'-]+ ){1,4}(is|are|refers to) (?=an? |the )",
+        " ",
+        definition[:400].lower(),
+    )
     chunks: list[list[str]] = [[]]
     tokens = re.findall(r"[^\W_]+|[,;:.]", text)[:40]
     for word, following in zip(tokens, [*tokens[1:], ""], strict=False):

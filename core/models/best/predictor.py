@@ -1,5 +1,6 @@
 """The `best` predictor: gather candidate concepts, then re-rank them."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,17 +13,18 @@ from ...datasets.lists import Query
 from ...files import progress
 from ...files.errors import InputError
 from ...files.words import key
-from ...spaces.search import unit
 from ..base import Answer, Predictor, Weights, setting
 from . import cues, ranker
 from .atlas import Atlas
 from .background import Background
-from .exercises import exercises, held_out
+from .batch import Batch
+from .exercises import Exercise, exercises, held_out
 from .heads import FEWEST_CONCEPTS, Heads, learn_heads
-from .signals import CANDIDATES, Batch, Gathered, gather
+from .signals import CANDIDATES, Gathered, gather
 from .sparse import Votes, from_hits, from_lists, pick
 
 BATCH = 512
+MOST_EXERCISES = 32_000
 SOURCES = ("names", "texts", "heads", "kin", "spelling", "definition", "cosine", "prior", "wordnet")
 
 
@@ -30,9 +32,9 @@ SOURCES = ("names", "texts", "heads", "kin", "spelling", "definition", "cosine",
 class BestPredictor(Predictor):
     about = "Gathers candidates from neighbours, spelling and the definition, and re-ranks them"
     head_epochs: int = setting(
-        30, "Epochs for the projection heads, which only large taxonomies train", within=(1, 500)
+        22, "Epochs for the projection heads, which only large taxonomies train", within=(1, 500)
     )
-    epochs: int = setting(10, "Epochs for the ranker", within=(1, 500))
+    epochs: int = setting(30, "Epochs for the ranker, at most; large taxonomies need fewer", within=(1, 500))
     without: str = setting("nothing", "A kind of signal that the ranker does not get", "nothing", *SOURCES)
 
     @cached_property
@@ -41,13 +43,18 @@ class BestPredictor(Predictor):
 
     @cached_property
     def background(self) -> Background | None:
-        return Background(self.material.background, self.atlas) if self.material.background else None
+        wordnet = self.material.background
+        return Background(self.atlas, wordnet.atlas, wordnet.beliefs) if wordnet else None
 
     @cached_property
     def heads(self) -> Heads | None:
-        """Its own, or else WordNet's."""
+        """Its own, or else WordNet's if those are for this space."""
         for model in (self, self.material.background):
-            if model and "hyponym.0.bias" in model.weights:
+            if (
+                model
+                and "hyponym.0.bias" in model.weights
+                and model.material.space.fingerprint == self.material.space.fingerprint
+            ):
                 return Heads(model.weights, self.atlas)
         return None
 
@@ -57,14 +64,14 @@ class BestPredictor(Predictor):
             raise InputError("training needs true pairs, and the training part has none", taxonomy.name)
         self.weights, practice, most = {}, np.arange(len(taxonomy)), 4_000
         if len(taxonomy) >= FEWEST_CONCEPTS and not self.material.background:
-            practice, most = np.flatnonzero(held_out(taxonomy)), 45_000
+            practice, most = np.flatnonzero(held_out(taxonomy)), MOST_EXERCISES
             self.weights = learn_heads(
                 self.atlas, np.isin(np.arange(self.atlas.size), practice), seed, self.head_epochs
             )
-        names, *examples = self.examples(exercises(taxonomy, practice, most, seed))
-        return self.weights | ranker.learn_ranker(names, *examples, seed=seed, epochs=self.epochs)
+        examples = self.examples(exercises(taxonomy, practice, most, seed))
+        return self.weights | ranker.learn_ranker(*examples, seed, self.epochs)
 
-    def examples(self, tasks: list[Any]) -> tuple[list[str], np.ndarray, np.ndarray, np.ndarray]:
+    def examples(self, tasks: list[Exercise]) -> tuple[list[str], np.ndarray, np.ndarray, np.ndarray]:
         """The features' names, their values for each task's candidates, and which are there and which right."""
         filled, right = np.zeros((2, len(tasks), CANDIDATES), bool)
         for part in progress.batches(len(tasks), BATCH, "Gathering examples for the ranker"):
@@ -78,7 +85,7 @@ class BestPredictor(Predictor):
         return names, features, filled, right
 
     def _gather(self, batch: Batch, exact: bool) -> Gathered:
-        return gather(self.atlas, self.heads, self.background, batch, exact)
+        return gather(batch, self.heads, self.background, exact)
 
     def _used(self, gathered: Gathered) -> list[str]:
         return [name for name in gathered.features if not name.startswith(f"{self.without}:")]
@@ -103,20 +110,13 @@ class BestPredictor(Predictor):
         for part in progress.batches(len(queries), BATCH, "Placing terms"):
             batch = Batch(self.atlas, queries[part])
             for at, (concepts, scores) in enumerate(zip(*self.judge(batch, exact), strict=True)):
-                own = set(
-                    batch.hidden.indices[batch.hidden.indptr[at] : batch.hidden.indptr[at + 1]].tolist()
-                )
+                own = set(batch.own[at])
                 found = {
                     c: score for c, score in zip(concepts.tolist(), scores.tolist(), strict=True) if score
                 }
-                best = sorted(self._allowed(found, own).items(), key=lambda answer: -answer[1])[:k]
+                best = _by_score(self._by_word(self._allowed(found, own)))[:k]
                 answers.append([self._answer(batch, at, own, *answer) for answer in best])
         return answers
-
-    def points(self, terms: Sequence[str]) -> np.ndarray:
-        """The centre of the answers, to draw."""
-        concepts, scores = self.judge(Batch(self.atlas, [Query(term) for term in terms]), exact=False)
-        return unit(np.einsum("qcd,qc->qd", self.atlas.name_vectors(concepts), scores**2))
 
     def saw(self, term: str) -> bool:
         return any(
@@ -152,9 +152,26 @@ class BestPredictor(Predictor):
                 misses[above] = misses.get(above, 1) * (1 - score)
         return {concept: 1 - miss for concept, miss in misses.items()}
 
+    def _term(self, concept: int) -> str:
+        return self._spellings[concept] if self._spellings else self.material.taxonomy.label(concept)
+
+    def _by_word(self, scores: dict[int, float]) -> dict[int, float]:
+        """In a lexicon a word is given once: in its likeliest sense, with the probability of any of its senses."""
+        taxonomy = self.material.taxonomy
+        if not taxonomy.lexical:
+            return scores
+        words: dict[str, int] = {}
+        for concept, _ in _by_score(scores):
+            words.setdefault(key(self._term(concept)), concept)
+        return {
+            concept: 1
+            - math.prod(1 - scores.get(sense, 0) for sense in {concept, *taxonomy.senses.get(word, ())})
+            for word, concept in words.items()
+        }
+
     def _answer(self, batch: Batch, at: int, own: set[int], concept: int, score: float) -> Answer:
         taxonomy = self.material.taxonomy
-        term = self._spellings[concept] if self._spellings else taxonomy.label(concept)
+        term = self._term(concept)
         if concept >= len(taxonomy):
             return Answer(term, score)
         start, end = self.atlas.down.indptr[concept : concept + 2]
@@ -173,3 +190,7 @@ class BestPredictor(Predictor):
             ]:
                 evidence[place] = named[0]
         return Answer(term, score, concept, evidence)
+
+
+def _by_score(scores: dict[int, float]) -> list[tuple[int, float]]:
+    return sorted(scores.items(), key=lambda answer: -answer[1])

@@ -27,6 +27,7 @@ RULE = {
     "prior: leaf": -1.0,
 }
 RULE_BIAS = -7.0
+MOST_LISTS = 450_000  # Training sees at most this many lists of candidates, repeats included.
 
 
 def stack(gathered: Gathered, names: list[str]) -> np.ndarray:
@@ -51,7 +52,9 @@ def learn_ranker(
 ) -> Weights:
     rule = np.array([RULE.get(name, 0) for name in names], np.float32)
     checked = len(features) // 20 if len(features) >= 5_000 else 0
-    settings = Training(epochs, learning_rate=2e-3, batch_size=64, l2=0.05, optimiser="adam")
+    settings = Training(
+        min(epochs, MOST_LISTS // len(features)), learning_rate=2e-3, batch_size=64, l2=0.05, optimiser="adam"
+    )
     with seeded(seed) as torch:
         network = layers([2 * len(names), *HIDDEN, 1], relu=True)
         torch.nn.init.zeros_(network[-1].weight)

@@ -6,7 +6,7 @@ from itertools import chain
 import numpy as np
 from scipy.sparse import csr_array as Votes
 
-__all__ = ["Votes", "from_hits", "from_lists", "leaders", "masked", "pick", "shares"]
+__all__ = ["Votes", "from_hits", "from_lists", "leaders", "masked", "pick", "scaled", "shares", "strongest"]
 
 
 def from_lists(lists: Sequence[Sequence[int]], width: int, by_rank: bool = False) -> Votes:
@@ -28,10 +28,16 @@ def masked(votes: Votes, hidden: Votes) -> Votes:
     return votes - votes.multiply(hidden)
 
 
+def scaled(votes: Votes, factors: np.ndarray) -> Votes:
+    """Each row times its factor."""
+    return Votes(
+        (votes.data * factors.repeat(np.diff(votes.indptr)), votes.indices, votes.indptr), votes.shape
+    ).copy()
+
+
 def shares(votes: Votes, prior: float = 1e-20) -> Votes:
     """Each row divided by its sum. A prior keeps a row with few votes from looking unanimous."""
-    totals = (votes.sum(axis=1) + prior).repeat(np.diff(votes.indptr))
-    return Votes((votes.data / totals, votes.indices, votes.indptr), votes.shape)
+    return scaled(votes, 1 / (votes.sum(axis=1) + prior))
 
 
 def pick(votes: Votes, columns: np.ndarray) -> np.ndarray:
@@ -47,3 +53,8 @@ def leaders(votes: Votes, count: int) -> tuple[np.ndarray, np.ndarray]:
     places = votes.indptr[:-1, None] + np.arange(count)
     filled = places < votes.indptr[1:, None]
     return np.append(votes.indices[order], 0)[np.where(filled, places, -1)], filled
+
+
+def strongest(votes: Votes, count: int) -> Votes:
+    columns, filled = leaders(votes, count)
+    return from_hits(columns, pick(votes, columns) * filled, votes.shape[1])

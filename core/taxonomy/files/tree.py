@@ -49,7 +49,7 @@ def from_paths(file: str, rows: Iterable[PathRow]) -> Taxonomy:
     builder = Builder()
     for line, names, id, definition in rows:
         limits.check(len(names), MOST_LEVELS, "levels", file, line)
-        concept = None
+        concept: int | None = None
         for depth, name in enumerate(names, 1):
             limits.check_term(name, definition, file, line)
             parent, concept = (

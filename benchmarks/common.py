@@ -1,0 +1,100 @@
+"""What the benchmarks share: timing whole commands, fresh caches, and printing."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from core.files.folders import PROJECT, cache_folder, data_folder
+from core.files.source import existing_file
+
+T = TypeVar("T")
+KINDOF = [sys.executable, "-m", "core.cli"]
+PREPARED = (
+    "wordnet",
+    "encoder",
+    "vectors",
+    "atlas",
+    "annoy",
+)  # What `prepare` builds, less the trained models.
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+    output: str
+
+
+def data(name: str) -> Path:
+    """A benchmark set under KINDOF_DATA; docs/data.md says where each comes from."""
+    return existing_file(data_folder() / name)
+
+
+def timed(work: Callable[[], T]) -> tuple[float, T]:
+    start = time.perf_counter()
+    result = work()
+    return time.perf_counter() - start, result
+
+
+def command(*arguments: object, repeats: int = 1) -> Cost:
+    """The median time of a whole process, and its peak memory."""
+
+    def once() -> Cost:
+        start = time.perf_counter()
+        with subprocess.Popen(
+            list(map(str, arguments)),
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            cwd=PROJECT,
+            text=True,
+        ) as process:
+            output = process.stdout.read() if process.stdout else ""
+            _, status, usage = os.wait4(process.pid, 0)
+        if status:
+            raise RuntimeError(f"failed: {arguments}")
+        return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024, output)
+
+    return sorted(once() for _ in range(repeats))[repeats // 2]
+
+
+def kindof(*arguments: object, repeats: int = 1) -> Cost:
+    return command(*KINDOF, *arguments, repeats=repeats)
+
+
+@contextmanager
+def fresh_home(*keep: str) -> Iterator[Path]:
+    """An empty KINDOF_HOME, but for links to the present cache's entries of these kinds."""
+    before, kept = os.environ.copy(), [entry for kind in keep for entry in cache_folder().glob(f"{kind}-*/")]
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ |= {"KINDOF_HOME": folder, "KINDOF_DATA": str(data_folder())}
+        cache_folder().mkdir()
+        for entry in kept:
+            (cache_folder() / entry.name).symlink_to(entry)
+        try:
+            yield Path(folder)
+        finally:
+            os.environ.clear()
+            os.environ |= before
+
+
+def report(what: str, *values: Any) -> None:
+    """Print one row of a Markdown table."""
+    print(
+        "|",
+        " | ".join([what, *(f"{value:.3g}" if isinstance(value, float) else str(value) for value in values)]),
+        "|",
+        flush=True,
+    )
+
+
+def run_parts(parts: Mapping[str, Callable[[], None]]) -> None:
+    """Run the parts named on the command line, or all."""
+    for name in sys.argv[1:] or parts:
+        if name not in parts:
+            sys.exit(f"The parts are {', '.join(parts)}.")
+        parts[name]()

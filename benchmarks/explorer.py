@@ -1,0 +1,118 @@
+"""The explorer in a real browser: the first run from an empty cache, and how quick the pages are afterwards."""
+
+import random
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+import numpy as np
+import psutil
+from playwright.sync_api import Page
+
+from core.taxonomy import wordnet_nouns
+
+from .browser import chromium, enter, new_tab, server, settle
+from .common import fresh_home, kindof, report, run_parts, timed
+
+
+def megabytes(pid: int) -> float:
+    """Of a process and its children, with shared pages counted once."""
+    with suppress(psutil.Error):
+        process = psutil.Process(pid)
+        return (
+            sum(member.memory_full_info().pss for member in [process, *process.children(recursive=True)])
+            / 2**20
+        )
+    return 0
+
+
+def first_run() -> None:
+    with fresh_home():
+        report("Empty cache: `kindof predict`: s, MB", *kindof("predict", "oat milk")[:2])
+    with fresh_home(), chromium() as browser, server() as running:
+        report("The server answers: s", running.seconds)
+        start, peaks, done = time.perf_counter(), [], threading.Event()
+
+        def watch() -> None:
+            while not done.wait(2):
+                peaks.append(megabytes(running.pid))
+
+        threading.Thread(target=watch, daemon=True).start()
+        page = new_tab(browser, running.url)
+        marks = {
+            "WordNet browsing": ".k-chain",
+            "First prediction": "text=this term in training",
+            "best": "text=own edges are hidden",
+        }
+        for what, selector in marks.items():
+            page.wait_for_selector(selector, timeout=600_000)
+            report(f"Empty cache: {what}: s", time.perf_counter() - start)
+        while psutil.Process(running.pid).children():
+            time.sleep(1)
+        done.set()
+        report("Empty cache: every default ready: s, peak MB", time.perf_counter() - start, round(max(peaks)))
+
+
+def search(page: Page, word: str) -> None:
+    enter(page, "Word or phrase", word)
+    page.wait_for_function(
+        "word => document.querySelector('.st-key-a input')?.placeholder === word", arg=word
+    )
+    settle(page)
+
+
+def latencies(page: Page, words: list[str]) -> tuple[float, float]:
+    seconds = [timed(partial(search, page, word))[0] for word in words]
+    return float(np.median(seconds)), max(seconds)
+
+
+def visit(page: Page, title: str) -> None:
+    page.get_by_role("link", name=title).first.click()
+    page.get_by_role("heading", name=title, exact=True).wait_for()
+    settle(page)
+
+
+def pages() -> None:
+    kindof("prepare")
+    words: Callable[[int], list[str]] = partial(random.Random().sample, list(wordnet_nouns().senses))
+    with chromium() as browser, server() as running:
+        page = new_tab(browser, running.url)
+        search(page, "heron")
+        report("Enter to a complete Explore page: median s, worst s", *latencies(page, words(50)))
+        titles = ["Offsets", "Train", "Compare", "Your data", "Spaces", "Explore"]
+        report(
+            "Page change, worst s: first visit, second",
+            *(max(timed(partial(visit, page, title))[0] for title in titles) for _ in range(2)),
+        )
+        visit(page, "Offsets")
+        page.get_by_role("combobox", name="Pairs").click()
+        start = time.perf_counter()
+        page.get_by_role("option", name="Every pair").click()
+        page.wait_for_selector(".gl-canvas")
+        settle(page)
+        report("Offsets of 20,000 arrows: s", time.perf_counter() - start)
+        visit(page, "Train")
+        page.get_by_text("Settings").click()
+        page.get_by_role("spinbutton", name="Epochs").fill("1000")
+        page.get_by_role("button", name="Train").click()
+        page.get_by_text("dev loss").first.wait_for()
+        visit(page, "Explore")
+        report("Explore while a model trains: median s, worst s", *latencies(page, words(30)))
+        visit(page, "Train")
+        page.get_by_role("button", name="Cancel").click()
+        tabs = [new_tab(browser, running.url) for _ in range(10)]
+        for tab in tabs:
+            latencies(tab, words(2))
+        before = megabytes(running.pid)
+        latencies(tabs[0], words(200))
+        report(
+            "Server with ten tabs, before and after 200 queries: MB",
+            round(before),
+            round(megabytes(running.pid)),
+        )
+
+
+if __name__ == "__main__":
+    run_parts({part.__name__: part for part in (first_run, pages)})

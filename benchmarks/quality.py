@@ -1,0 +1,187 @@
+"""How good the default predictor and classifier are, and what each kind of signal adds."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from core import classify, evaluate, predict
+from core.datasets import Pairs, open_dataset
+from core.datasets.lists import Query
+from core.datasets.negatives import follows, swapped
+from core.evaluation.metrics import calibration_error
+from core.files import export
+from core.files.words import key, stable_share
+from core.models.best import ranker
+from core.models.best.exercises import exercises, held_out
+from core.models.best.predictor import MOST_EXERCISES, SOURCES, BestPredictor
+from core.runs.spec import Spec
+from core.runs.training import train
+from core.taxonomy import wordnet
+
+from .common import data, report, run_parts, timed
+
+SEMEVAL = ("1A.english", "2A.medical", "2B.music")
+SEMEVAL_FOLDS = 3
+
+
+def mrr(answers: Sequence[Sequence[str]], gold: Sequence[set[str]]) -> float:
+    """Over the first 15 distinct lower-cased answers."""
+    firsts = (
+        next(
+            (
+                1 / rank
+                for rank, term in enumerate(list(dict.fromkeys(map(key, terms)))[:15], 1)
+                if term in true
+            ),
+            0,
+        )
+        for terms, true in zip(answers, gold, strict=True)
+    )
+    return sum(firsts) / len(gold)
+
+
+def new_term_queries(defined: bool) -> tuple[list[Query], list[set[str]]]:
+    rows = list(map(json.loads, data("new-terms/oewn.jsonl").read_text("utf-8").splitlines()))
+    return [Query(row["term"], row["definition"] * defined) for row in rows], [
+        set(map(key, row["hypernyms"])) for row in rows
+    ]
+
+
+def new_terms() -> None:
+    predict("dog")
+    for defined in (False, True):
+        queries, gold = new_term_queries(defined)
+        seconds, rows = timed(lambda: predict(queries, k=15))  # noqa: B023
+        name = f"New terms, {'with a definition' if defined else 'term alone'}"
+        report(f"{name}: MRR", mrr([[answer["term"] for answer in row["hypernyms"]] for row in rows], gold))
+        firsts = [
+            (row["hypernyms"][0]["score"], key(row["hypernyms"][0]["term"]) in true)
+            for row, true in zip(rows, gold, strict=True)
+        ]
+        every = [
+            (answer["score"], key(answer["term"]) in true)
+            for row, true in zip(rows, gold, strict=True)
+            for answer in row["hypernyms"]
+        ]
+        report(
+            f"{name}: calibration error, first answers / all",
+            *(calibration_error(*np.array(part).T) for part in (firsts, every)),
+        )
+        report(f"{name}: terms a second", round(len(rows) / seconds))
+
+
+def _accuracy(pairs: Pairs) -> float:
+    return float(np.mean([row["is_hypernym"] for row in classify(list(pairs))] == (pairs.labels == 1)))
+
+
+def swapped_pairs() -> None:
+    queries, gold = new_term_queries(False)
+    truth, known = {query.term: true for query, true in zip(queries, gold, strict=True)}, follows(wordnet())
+    used: Counter[str] = Counter()
+    pairs = []
+    for term, true in truth.items():
+        hypernym = min(true, key=stable_share)
+        used[hypernym] += (plain := not any(word in term.lower() for word in true))
+        pairs += [(term, hypernym)] * (plain and used[hypernym] <= 3)
+    mixed = swapped(
+        Pairs.from_rows(pairs),
+        lambda term, other: any(other == own or known(own, other) for own in truth[term]),
+    )
+    report("New terms' true pairs against swapped: accuracy", _accuracy(mixed))
+    bless = open_dataset("weeds-bless")
+    listed = follows(bless.taxonomy)
+    report(
+        "Everyday nouns against swapped: accuracy",
+        _accuracy(swapped(bless.pairs.true, lambda *pair: listed(*pair) or known(*pair))),
+    )
+
+
+def tasks() -> None:
+    wanted = {
+        "hyperlex": ("test", "spearman"),
+        "weeds-bless": ("kfold", "accuracy"),
+        "weeds-wordnet": ("kfold", "accuracy"),
+    }
+    for task, (split, metric) in (wanted | {"wordnet-unseen": ("test", "mrr")}).items():
+        [found] = evaluate(task, splits=[split])
+        report(
+            f"{task}, {split}: {metric}",
+            found["metrics"][metric],
+            "{:.3f} to {:.3f}".format(*found["intervals"][metric]),
+        )
+
+
+def _gold(path: Path) -> dict[str, set[str]]:
+    gold = defaultdict(set)
+    for term, hypernym in open_dataset(path).pairs:
+        gold[term].add(key(hypernym))
+    return gold
+
+
+def _discover(training: Path, name: str, gold: Mapping[str, set[str]], consult: bool) -> float:
+    rows = predict(
+        list(gold),
+        k=15,
+        train=training,
+        candidates=data(f"semeval2018/{name}.vocabulary.txt"),
+        wordnet=consult,
+    )
+    return mrr([[answer["term"] for answer in row["hypernyms"]] for row in rows], list(gold.values()))
+
+
+def semeval() -> None:
+    """1A on its test part; 2A and 2B, whose test parts are not at hand, by cross-validation over their terms."""
+    for name in SEMEVAL:
+        training, scores = data(f"semeval2018/{name}.training.tsv"), []
+        for consult in (True, False):
+            if name == SEMEVAL[0]:
+                scores.append(_discover(training, name, _gold(data(f"semeval2018/{name}.test.tsv")), consult))
+                continue
+            gold, total = _gold(training), 0.0
+            for fold in range(SEMEVAL_FOLDS):
+                held = {
+                    term: true
+                    for term, true in gold.items()
+                    if int(stable_share(term) * SEMEVAL_FOLDS) == fold
+                }
+                with TemporaryDirectory() as folder:
+                    rest = [pair for pair in open_dataset(training).pairs if pair[0] not in held]
+                    (path := Path(folder, "rest.tsv")).write_bytes(
+                        export.to_bytes("\t", ["hyponym", "hypernym"], rest)
+                    )
+                    total += _discover(path, name, held, consult) * len(held)
+            scores.append(total / len(gold))
+        report(f"SemEval {name}: MRR with / without WordNet", *scores)
+
+
+def ablation() -> None:
+    """Train the ranker again without each kind of signal. The signal still proposes candidates."""
+    run = train(Spec("predictor"))
+    taxonomy = run.lesson.taxonomy
+    names, features, filled, right = run.model.examples(
+        exercises(taxonomy, np.flatnonzero(held_out(taxonomy)), MOST_EXERCISES * 2 // 3, 0)
+    )
+    for source in (
+        "nothing",
+        *(source for source in SOURCES if any(name.startswith(source) for name in names)),
+    ):
+        kept = [at for at, name in enumerate(names) if not name.startswith(f"{source}:")]
+        weights = ranker.learn_ranker(
+            [names[at] for at in kept], features.take(kept, axis=2), filled, right, seed=0, epochs=8
+        )
+        model = BestPredictor(without=source).fit(run.lesson, run.model.weights | weights)
+        scores = [
+            mrr(
+                [[answer.term for answer in answers] for answers in model.rank(queries, 15, exact=True)], gold
+            )
+            for queries, gold in map(new_term_queries, (False, True))
+        ]
+        report(f"Without {source}: new terms' MRR, alone / defined", *scores)
+
+
+if __name__ == "__main__":
+    run_parts({part.__name__: part for part in (new_terms, swapped_pairs, tasks, semeval, ablation)})

@@ -1,0 +1,73 @@
+"""Placing terms in users' taxonomies: how well, and how fast."""
+
+import random
+
+import numpy as np
+
+from core import audit, predict
+from core.files.folders import ASSETS
+from core.taxonomy import wordnet_nouns
+
+from .common import PREPARED, data, fresh_home, kindof, report, run_parts
+
+
+def products() -> None:
+    removed = [line.split(" > ") for line in data("products/removed.txt").read_text("utf-8").splitlines()]
+    for space, consult in (
+        ("minilm", True),
+        ("minilm", False),
+        ("sentence-transformers/all-mpnet-base-v2", True),
+    ):
+        rows = predict(
+            [path[-1] for path in removed], space=space, train=data("products/kept.txt"), wordnet=consult
+        )
+        hits = [
+            [answer["path"] == path[:-1] for answer in row["hypernyms"]]
+            for row, path in zip(rows, removed, strict=True)
+        ]
+        scores = (float(np.mean([any(row[:k]) for row in hits])) for k in (1, 10))
+        report(f"Products, {space}, WordNet {consult}: n, hit@1, hit@10", len(rows), *scores)
+
+
+def others() -> None:
+    """By the same trial of hidden leaves that users are shown."""
+    with fresh_home(*PREPARED) as home:
+        shop = (ASSETS / "samples" / "shop.txt").read_text("utf-8").splitlines()
+        (home / "30 nodes.txt").write_text("\n".join(shop[1:31]))
+        for path in (data("taxonomies/environment.tsv"), data("taxonomies/food.tsv"), home / "30 nodes.txt"):
+            for consult in (True, False):
+                found = audit(path, wordnet=consult)
+                report(
+                    f"{path.name}, WordNet {consult}: n, hit@1, hit@10",
+                    found["n"],
+                    found["metrics"]["hit@1"],
+                    found["metrics"]["hit@10"],
+                )
+
+
+def branch(nodes: int) -> list[str]:
+    """The top of WordNet as paths, with that many nodes."""
+    nouns = wordnet_nouns()
+    return [
+        " > ".join(nouns.path(concept)) for concept in list(nouns.descendants(nouns.find("entity")))[:nodes]
+    ]
+
+
+def speed() -> None:
+    words = [f"new {word}" for word in random.Random(0).sample(list(wordnet_nouns().senses), 1000)]
+    for nodes in (5_000, 50_000):
+        with fresh_home(*PREPARED) as home:
+            (home / "tree.txt").write_text("\n".join(branch(nodes)))
+            (home / "terms.txt").write_text("\n".join(words))
+            for what, terms in {
+                "ready": "dog",
+                "1,000 terms placed": f"--terms={home / 'terms.txt'}",
+            }.items():
+                report(
+                    f"{nodes:,} nodes, {what}: s, MB",
+                    *kindof("predict", terms, "--train", home / "tree.txt")[:2],
+                )
+
+
+if __name__ == "__main__":
+    run_parts({part.__name__: part for part in (products, others, speed)})

@@ -1,0 +1,39 @@
+"""Skip-gram and CBOW with negative sampling, by gensim."""
+
+import tempfile
+from collections import Counter
+from itertools import count
+from pathlib import Path
+
+from ..files import progress
+from ..files.folders import writing
+from ..spaces.word_space import Block
+from .reading import Corpus
+from .recipe import METHODS, Recipe, frequent
+
+EPOCHS = 5
+
+
+def word2vec_vectors(corpus: Corpus, recipe: Recipe) -> Block:
+    from gensim.models import Word2Vec
+    from gensim.models.callbacks import CallbackAny2Vec
+
+    epochs = count()
+
+    class Progress(CallbackAny2Vec):
+        def on_epoch_begin(self, model: Word2Vec) -> None:
+            progress.step(f"Training {METHODS[recipe.method]}", next(epochs) / EPOCHS)
+
+    # Tokenised once into a file, which gensim then streams without Python.
+    with tempfile.TemporaryDirectory() as folder:
+        path, counts = Path(folder, "corpus.txt"), Counter[str]()
+        with writing(path), path.open("w", encoding="utf-8") as file:
+            for sentence in corpus.words("Counting words"):
+                counts.update(sentence)
+                print(*sentence, file=file)
+        settings = {"vector_size": recipe.dimension, "window": recipe.window, "negative": recipe.negatives}
+        # One thread, because several give other vectors each time.
+        model = Word2Vec(sg=recipe.method == "skipgram", min_count=1, workers=1, seed=recipe.seed, **settings)
+        model.build_vocab_from_freq(frequent(counts, recipe, corpus))
+        model.train(corpus_file=str(path), total_words=counts.total(), epochs=EPOCHS, callbacks=[Progress()])
+    return model.wv.index_to_key, model.wv.vectors

@@ -1,0 +1,109 @@
+"""Spaces: vectors and pairs from a corpus."""
+
+from dataclasses import asdict
+
+import streamlit as st
+
+from core.api.embedding import embed_and_save, mine_and_save
+from core.corpus.reading import GLOSSES
+from core.corpus.recipe import METHODS, RANGES, Recipe
+from core.datasets.lists import read_pairs
+from core.files.saved import open_item
+from core.files.source import UPLOAD, open_source
+
+from ..widgets import choices
+from ..widgets.intake import uploader
+from ..widgets.tables import table
+from ..widgets.text import notice, soft
+from ..widgets.visitor import shelf
+from ..widgets.waiting import on_request
+
+NUMBERS = {
+    "window": (
+        "Window",
+        "Words on each side that count as context. 2 finds words that behave alike; 5, words on one topic.",
+    ),
+    "dimension": ("Dimension", "Numbers in each vector."),
+    "negatives": ("Negatives", "For skip-gram and CBOW: random words that each context is told apart from."),
+    "min_count": ("Minimum count", "Rarer words get no vector."),
+}
+ABOUT_METHODS = (
+    "PPMI counts each word's contexts, and keeps what is commoner than chance. Skip-gram learns to predict "
+    "the contexts from the word, and CBOW the word from its contexts."
+)
+
+
+def choose_corpus() -> tuple[str, str]:
+    left, right = st.columns([3, 2], vertical_alignment="bottom")
+    with left:
+        uploader("corpus", "a corpus", "Plain text, or CoNLL-U for dependency contexts.")
+    with right:
+        options = choices.named(shelf().items("corpus"), {GLOSSES: "WordNet's glosses"})
+        corpus = choices.choose("Corpus", options, "corpus_file")
+    return corpus, options[corpus]
+
+
+def training() -> None:
+    corpus, name = choose_corpus()
+    boxes = st.columns([1.4, 1.4, 1, 1, 1, 1])
+    with boxes[0]:
+        method = choices.choose("Method", METHODS, "method", help=ABOUT_METHODS)
+    with boxes[1]:
+        contexts = {"window": "window"} | ({"dependency": "dependency"} if method == "ppmi" else {})
+        context = choices.choose(
+            "Contexts", contexts, "contexts", help="Dependency contexts need PPMI and a CoNLL-U corpus."
+        )
+    unused = {"window": context != "window", "negatives": method == "ppmi"}
+    numbers = {
+        key: box.number_input(
+            label,
+            *RANGES[key],
+            getattr(Recipe, key),
+            key=key,
+            help=about,
+            disabled=unused.get(key, False),
+            **choices.KEPT,
+        )
+        for box, (key, (label, about)) in zip(boxes[2:], NUMBERS.items(), strict=True)
+    }
+    recipe = Recipe(method, context, **numbers)
+    arguments = {
+        "corpus": corpus,
+        "recipe": asdict(recipe),
+        "name": f"{recipe}, {name}",
+        "guest": shelf().guest,
+    }
+    on_request("Train vectors", "Training", embed_and_save, "vectors", **arguments)
+    for item in shelf().items("space"):
+        if "recipe" in item.details:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                notice(f"Ready on every page: {item.name}")
+                data = (item.folder / UPLOAD).read_bytes
+                st.download_button(
+                    "word2vec text",
+                    data,
+                    "vectors.txt",
+                    key=item.reference,
+                    on_click="ignore",
+                    icon=":material/download:",
+                )
+
+
+def mining() -> None:
+    soft(
+        "Phrases such as “birds such as herons” and “herons and other birds” state that one thing is a kind of another."
+    )
+    corpus, _ = choose_corpus()
+    if mined := on_request(
+        "Find pairs", "Looking for patterns", mine_and_save, corpus=corpus, guest=shelf().guest
+    ):
+        st.session_state["mined"] = mined
+    if (mined := st.session_state.get("mined")) in choices.named(shelf().items("pairs")):
+        _, read = read_pairs(open_source(mined))
+        with st.container(horizontal=True, vertical_alignment="center"):
+            soft(f"{len(read.rows):,} pairs, saved as the pair list “{open_item(mined).name}”.")
+            choices.go("Score them", "your_data", pairs_file=mined)
+        table(
+            [dict(zip(read.names, cells, strict=False)) | {"count": int(cells[2])} for _, cells in read.rows],
+            "mined pairs",
+        )

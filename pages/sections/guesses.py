@@ -1,0 +1,147 @@
+"""Explore: what the models and the space say of a word."""
+
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from core.api import lookup
+from core.api.classifying import Scoring
+from core.api.predicting import evidence_in_words, predictions
+from core.api.preparing import DEFAULT_RUNS, ready_run, ready_space
+from core.api.similarity import analogy, neighbours
+from core.api.terms import Spellings
+from core.datasets.lists import Query
+from core.evaluation.geometry import project
+from core.runs.spec import Spec
+from core.runs.training import Run
+from core.spaces import DEFAULT_SPACE
+from core.taxonomy import Taxonomy
+
+from ..figures.geometry import word_map
+from ..widgets import links
+from ..widgets.choices import KEPT
+from ..widgets.tables import plot
+from ..widgets.text import notice, soft, strong, subheading
+from ..widgets.waiting import ready
+
+Row = dict[str, Any]
+MARKS = (
+    "Marks compare each answer with the taxonomy: **direct** is a true parent, **ancestor** is higher up, "
+    "and a **sibling** shares a parent."
+)
+
+
+def run_of(spec: Spec, title: str, ask: str = "") -> Run | None:
+    default = spec in DEFAULT_RUNS
+    return ready(title, ready_run, "" if default else ask, default, spec=spec.as_dict())
+
+
+def answers(taxonomy: Taxonomy, run: Run, query: Query, k: int, brief: bool = False) -> Row:
+    """List a run's predictions, marked against the taxonomy."""
+    row, senses = predictions(run, [query], k)[0], taxonomy.find(query.term)
+    if row.get("unsure") and not brief:
+        notice("The model is unsure. A definition would help.", "warning")
+
+    def item(answer: Row) -> str:
+        concepts = [taxonomy.position[answer["id"]]] if "id" in answer else taxonomy.find(answer["term"])
+        mark = lookup.relation(taxonomy, senses, concepts) if senses else ""
+        about = answer.get("definition") or " > ".join(answer.get("path", []))
+        link = links.link(answer["term"], answer.get("id", ""), about)
+        return links.line(link, mark, answer["score"], "" if brief else evidence_in_words(answer))
+
+    links.show_list(map(item, row["hypernyms"]), f"answers {'brief' * brief} {run.key}")
+    seen = (
+        "It saw this term in training" if row["seen_in_training"] else "It did not see this term in training"
+    )
+    hidden = "; the term's own edges are hidden from its look-ups" * bool(senses and not brief)
+    soft(row.get("note") or f"{seen}{hidden}.")
+    return row
+
+
+def geometry(chain: list[str], runs: dict[str, Run], rows: dict[str, Row]) -> None:
+    """Plot the word, its chain, and the point that each model predicts."""
+    space = next(iter(runs.values())).lesson.space
+    word = Spellings(space, chain[:1])[chain[0]]
+    if not space.knows([word])[0]:
+        return soft("The space has no vector for this word.")
+    chain = [word, *(above for above in chain[1:] if space.knows([above])[0])]
+
+    def point(name: str) -> np.ndarray:
+        if hasattr(runs[name].model, "points"):
+            return runs[name].model.points([word])[0]
+        weights = np.array([answer["score"] for answer in rows[name]["hypernyms"]]) ** 2 + 1e-9
+        return (
+            weights
+            @ space.embed([answer["term"] for answer in rows[name]["hypernyms"]])
+            / max(weights.sum(), 1e-9)
+        )
+
+    projection = project(np.vstack([space.embed(chain), *map(point, runs)]))
+    names = [*chain, *(f"predicted by {name}" for name in runs)]
+    records = [
+        {"point": name, "PC1": x, "PC2": y}
+        for name, (x, y, _) in zip(names, projection.coordinates.tolist(), strict=True)
+    ]
+    plot(word_map(projection, chain, list(runs)), "word map", lambda: records)
+
+
+def nearest(taxonomy: Taxonomy, word: str, space: str, k: int = 8) -> list[Row]:
+    """List the word's neighbours, each marked by its relation to the word in the taxonomy."""
+    if not ready("Neighbours", ready_space, default=space == DEFAULT_SPACE, space=space):
+        return []
+    row, senses = neighbours(word, k, space, exact=False)[0], taxonomy.find(word)
+
+    def item(near: Row) -> str:
+        mark = lookup.relation(taxonomy, senses, taxonomy.find(near["term"])) if senses else ""
+        return links.line(links.link(near["term"]), mark, near["score"])
+
+    links.show_list(map(item, row["neighbours"]), f"neighbours {space}")
+    if "note" in row:
+        soft(row["note"])
+    return row["neighbours"]
+
+
+def pair_check(taxonomy: Taxonomy, word: str, spec: Spec) -> None:
+    subheading(
+        "Is A a kind of B?", "The best classifier's verdict, worked out with the words' own edges hidden."
+    )
+    left, right = st.columns(2)
+    first = left.text_input("A", key="a", placeholder=word, max_chars=300, **KEPT).strip() or word
+    second = right.text_input("B", "animal", key="b", max_chars=300, **KEPT).strip()
+    if not second:
+        return
+    if run_of(spec, "The verdict", ask="Train the classifier"):
+        row = Scoring([(first, second)], spec).rows()[0]
+        if row["score"] is not None:
+            strong(
+                "Yes" if row["is_hypernym"] else "No",
+                f"The model gives “{first} is a kind of {second}” {row['score']:.2f}.",
+            )
+        soft(row.get("note") or f"{taxonomy.name} {'has' if row['known'] else 'does not have'} this pair.")
+    if (common := taxonomy.lowest_common(taxonomy.find(first), taxonomy.find(second))) is not None:
+        links.show(
+            f"Lowest common hypernym: {links.link(taxonomy.label(common), taxonomy.ids[common])}", "common"
+        )
+
+
+def analogies(word: str, space: str) -> None:
+    subheading(
+        "Analogy",
+        "The words nearest to b − a + c. The offset model does the same with the mean of all b − a.",
+    )
+    boxes = {"a": "oak", "is to b": "tree", "as c is to ?": ""}
+    a, b, c = (
+        column.text_input(
+            label, default, key=f"analogy{at}", placeholder="" if default else word, max_chars=300, **KEPT
+        ).strip()
+        for at, (column, (label, default)) in enumerate(zip(st.columns(3), boxes.items(), strict=True))
+    )
+    if a and b and ready("The analogy", ready_space, default=space == DEFAULT_SPACE, space=space):
+        found = analogy(a, b, c or word, 5, space, exact=False)
+        links.show_list(
+            (links.line(links.link(near["term"]), score=near["score"]) for near in found["answers"]),
+            "analogy",
+        )
+        if "note" in found:
+            soft(found["note"])

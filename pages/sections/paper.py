@@ -1,0 +1,46 @@
+"""Compare: the paper's three tables beside ours."""
+
+from typing import Any
+
+import streamlit as st
+
+from core.api import paper
+from core.runs.jobs import QUEUE
+
+from ..widgets import choices
+from ..widgets.tables import METRICS, table
+from ..widgets.text import notice, soft, subheading
+from ..widgets.visitor import shelf
+from ..widgets.waiting import follow
+
+
+def show() -> None:
+    options = choices.spaces() | (
+        {} if shelf().guest or "glove-50" in choices.spaces() else {"glove-50": "glove-50 (downloads 862 MB)"}
+    )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        glove = next((space for space, name in options.items() if "glove" in name.lower()), None)
+        space = choices.choose(
+            "Space", options, "paper_space", glove, width=320, help="The paper used GloVe, 50d to 300d."
+        )
+        arguments = {"spaces": space}
+        job = QUEUE.find(paper.reproduce, arguments)
+        if st.button("Reproduce the three tables", type="primary", disabled=bool(job and job.active)):
+            job = QUEUE.submit("The paper's tables", paper.reproduce, arguments, "paper", shelf().guest)
+        soft(
+            "Some minutes on GloVe 50d. Rows appear as they finish, and finished ones come from the cache next time."
+        )
+    if job and job.active:
+        return follow(job, lambda job: _tables(list(job.rows)))
+    for note in [*job.notes, job.error] if job else []:
+        if note:
+            notice(note, "error" if job and note == job.error else "warning")
+    _tables(job.rows if job else [])
+
+
+def _tables(rows: list[dict[str, Any]]) -> None:
+    for number, title in paper.TABLES.items():
+        subheading(f"Table {number}. {title}, in per cent")
+        if number == 2:
+            soft(f"paper_p@k: {METRICS['paper_p@']} p@k: {METRICS['p@']}")
+        table(paper.with_published(number, rows), f"table {number}")

@@ -1,0 +1,39 @@
+"""Your data: everything that is saved, and the cache."""
+
+from functools import partial
+
+import streamlit as st
+
+from core.files import cache
+from core.files.source import UPLOAD
+
+from ..widgets.text import soft, strong, subheading
+from ..widgets.visitor import shelf
+from .runs import delete_button
+
+
+def show() -> None:
+    items = shelf().items()
+    soft(f"{len(items)} saved items." if shelf().guest else f"{len(items)} saved items, in {shelf().folder}.")
+    for item in items:
+        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+            strong(item.name, f"{item.kind}, {item.created[:16].replace('T', ' ')} UTC")
+            if (file := item.folder / UPLOAD).is_file():
+                st.download_button(
+                    "Download",
+                    partial(file.read_bytes),
+                    item.details["file"],
+                    key=item.reference,
+                    on_click="ignore",
+                )
+            delete_button(item)
+    if not shelf().guest:
+        subheading(
+            "Cache", "Vectors, indexes and trained models. All of it can be built again; saved work is apart."
+        )
+        with st.container(horizontal=True, vertical_alignment="center"):
+            soft(
+                f"{sum(entry.size for entry in cache.entries()) / 1e9:.2f} GB of at most {cache.cap() / 1e9:g}."
+            )
+            with st.popover("Clear the cache"):
+                st.button("Clear it; preparing again takes a few minutes", on_click=cache.clear)

@@ -1,0 +1,102 @@
+"""Explore: what the taxonomy itself says of a word."""
+
+from html import escape
+
+import streamlit as st
+
+from core.api import lookup
+from core.api.senses import rank_senses
+from core.files.words import close_spellings, key
+from core.spaces import DEFAULT_SPACE, open_space
+from core.taxonomy import Taxonomy
+from core.taxonomy.forms import PARTS_OF_SPEECH
+
+from ..figures.chain import chain_graph
+from ..widgets import links
+from ..widgets.choices import at_hand
+from ..widgets.text import soft, subheading
+
+MOST_RELATIVES = 60
+
+
+def senses(taxonomy: Taxonomy, word: str, context: str) -> int | None:
+    """List the word's senses, ranked for the context if there is one, and return the chosen one."""
+    readings = taxonomy.readings(word)
+    subheading("Senses", "Click a sense to see its chain. Give a sentence, and they are ranked for it.")
+    if not readings:
+        close = ", ".join(map(links.link, close_spellings(word, taxonomy.senses.keys())))
+        links.show(
+            escape(f"“{word}” is not in {taxonomy.name}.")
+            + (f"<br>Close spellings: {close}" if close else ""),
+            "senses",
+        )
+        return None
+    if lemmas := [lemma for lemma in dict.fromkeys(readings.values()) if lemma != key(word)]:
+        soft(f"“{word}” is a form of “{'” and “'.join(lemmas)}”.")
+    shares: dict[int, float] = {}
+    if context and at_hand(open_space, DEFAULT_SPACE):
+        shares = rank_senses(taxonomy, open_space(DEFAULT_SPACE), list(readings), word, context)
+    order = list(shares or readings)
+    chosen = next((sense for sense in order if taxonomy.ids[sense] == st.query_params.get("sense")), order[0])
+    links.show_list(
+        (_sense(taxonomy, word, sense, sense == chosen, shares.get(sense)) for sense in order[:100]), "senses"
+    )
+    return chosen
+
+
+def _sense(taxonomy: Taxonomy, word: str, sense: int, chosen: bool, share: float | None) -> str:
+    names = ", ".join(links.link(name, taxonomy.ids[sense]) for name in taxonomy.names[sense][:6])
+    above = ", ".join(links.link(taxonomy.label(up), taxonomy.ids[up]) for up in taxonomy.parents[sense])
+    examples = "".join(f" “{example}”" for example in taxonomy.examples(sense)[: 3 if chosen else 0])
+    item = links.line(
+        f"<span><b>{names}</b>{f' → {above}' if above else ''}</span>",
+        PARTS_OF_SPEECH[taxonomy.pos[sense]] if taxonomy.pos[sense] != "n" else "",
+        share,
+        taxonomy.definitions[sense] + examples,
+    )
+    return item.replace(
+        "<li>", f'<li class="k-sense{" chosen" * chosen}" {links.target(word, taxonomy.ids[sense])}>', 1
+    )
+
+
+def chain(taxonomy: Taxonomy, word: str, sense: int | None, guess: int | None) -> list[str]:
+    """Draw the sense's chain or, for a new word, its predicted parent's. Returns the words of one path upwards."""
+    if sense is None and guess is None:
+        subheading("Chain")
+        soft("A new word's chain follows from its predicted hypernym.")
+        return [word]
+    concept, new = (sense, False) if sense is not None else (guess or 0, True)
+    subheading(
+        "Predicted chain" if new else "Chain",
+        "Each word is a kind of the one above it. Dotted: an instance of it.",
+    )
+    name = word if new else taxonomy.readings(word)[concept]
+    name = next((own for own in taxonomy.names[concept] if key(own) == name), name)
+    links.show(chain_graph(taxonomy, concept, links.target, name, new), "chain")
+    if new:
+        soft(f"The dashed step is a prediction. The rest is from {taxonomy.name}.")
+    elif taxonomy.pos[concept] not in "nv":
+        soft("Adjectives and adverbs have no hypernyms.")
+    if cycle := taxonomy.cycle_note([concept, *taxonomy.ancestors([concept])]):
+        soft(cycle)
+    return [word, *reversed(taxonomy.path(concept)[: None if new else -1])]
+
+
+def relatives(taxonomy: Taxonomy, sense: int) -> None:
+    def listed(concepts: list[int]) -> str:
+        shown = (
+            links.link(taxonomy.label(c), taxonomy.ids[c], taxonomy.definitions[c])
+            for c in concepts[:MOST_RELATIVES]
+        )
+        return ", ".join(shown) + (
+            f" and {len(concepts) - MOST_RELATIVES} more" if len(concepts) > MOST_RELATIVES else ""
+        )
+
+    subheading(
+        "Relations of this sense",
+        "Hyponyms are kinds of it. Its parts and members are meronyms; what it is part or member of, holonyms.",
+    )
+    found = lookup.relatives(taxonomy, sense)
+    links.show_list(
+        (f"<li><b>{name}</b>: {listed(concepts)}</li>" for name, concepts in found.items()), "relatives"
+    )

@@ -1,0 +1,109 @@
+from collections import Counter
+
+import numpy as np
+import streamlit as st
+
+from core.api import offsets
+from core.api.preparing import ready_taxonomy
+from core.datasets import WORDNET, open_dataset
+from core.spaces import DEFAULT_SPACE, open_space
+from pages.figures.geometry import arrow_map, offset_map
+from pages.figures.style import COLOURS
+from pages.widgets import choices
+from pages.widgets.choices import KEPT
+from pages.widgets.frame import heading
+from pages.widgets.tables import plot
+from pages.widgets.text import soft
+from pages.widgets.waiting import ready, remembered
+
+VIEWS = {
+    "families": "Hypernyms and their hyponyms (paper's picture 1)",
+    "ladders": "Words and their chains (paper's picture 2)",
+    "subtree": "A subtree, level by level",
+    "listed": "Every pair of the taxonomy or list",
+}
+# For each view: the words' label and examples, and the number's label, default and maximum.
+ASKS = {
+    "families": ("Hypernyms, with commas between", "bird, tool, emotion", "Hyponyms each", 12, 500),
+    "ladders": ("Words, with commas between", "dog, cat, elephant", "Levels", 4, 20),
+    "subtree": ("Top of the subtree", "carnivore", "Levels", 2, 20),
+}
+
+heading("Offsets", "Does “is a kind of” point one way? An offset is a hypernym's vector minus its hyponym's.")
+boxes = st.columns([3.8, 3, 1.4, 1.7, 1.7])
+with boxes[0]:
+    view = choices.choose("Pairs", VIEWS, "view")
+with boxes[3]:
+    data = choices.choose_taxonomy()
+with boxes[4]:
+    space = choices.choose_space()
+taxonomy = ready("The plot", ready_taxonomy, default=data == WORDNET, data=data)
+if taxonomy is None or not ready("The plot", open_space, default=space == DEFAULT_SPACE, space=space):
+    st.stop()
+
+words, number = "", 0
+if view in ASKS:
+    label, example, counted, usual, most = ASKS[view]
+    if data != WORDNET:
+        example = offsets.example_words(taxonomy, view)
+    words = boxes[1].text_input(label, example, key=f"{view}_{data[-6:]}", max_chars=2000, **KEPT)
+    number = boxes[2].number_input(counted, 1, most, usual, key=f"{view}_count", **KEPT)
+version = open_space(space).fingerprint, open_dataset(data).fingerprint
+layout = remembered(
+    "The plot", offsets.picture, version, view=view, words=words, number=number, data=data, space=space
+)
+if layout is None:
+    st.stop()
+
+figures = st.columns([1.2, 1.2, 1.2, 1.4, 1.3, 1, 3.4], vertical_alignment="center")
+for column, (name, value, about) in zip(
+    figures,
+    [
+        (
+            "Parallel",
+            layout.parallel,
+            "The mean cosine between every two offsets, in the full space. 1 would be one direction.",
+        ),
+        (
+            "Shuffled",
+            layout.shuffled,
+            "The same after the hypernyms are dealt out at random: the baseline to compare with.",
+        ),
+        ("In a branch", layout.within_branch, "The same between offsets of one branch only."),
+    ],
+    strict=False,
+):
+    column.metric(name, "–" if value is None else f"{value:.2f}", help=about)
+figures[3].metric(
+    "Pairs",
+    f"{len(layout.arrows):,}",
+    help=f"Those whose words the space knows, up to {offsets.MOST_ARROWS:,}.",
+)
+with figures[4]:
+    by = choices.choose(
+        "Colour by",
+        {"branch": "branch", "level": "level"},
+        f"{view}_colour",
+        "level" if view == "ladders" else "branch",
+    )
+with figures[5]:
+    dimensions = int(choices.choose("Axes", {"2": "2D", "3": "3D"}, "axes"))
+labels = np.array(
+    [arrow.branch if by == "branch" else f"level {arrow.level}" for arrow in layout.arrows], object
+)
+largest = {name for name, _ in Counter(labels).most_common(len(COLOURS) - 1)}
+labels[[name not in largest for name in labels]] = "(the rest)"
+groups = {
+    name: np.flatnonzero(labels == name) for name in sorted(dict.fromkeys(labels), key="(the rest)".__eq__)
+}
+with figures[6]:
+    hidden = choices.choose_many("Hide", {name: name for name in groups}, "hide", [], placeholder="nothing")
+shown = [name for name in groups if name not in hidden]
+
+left, right = st.columns(2, gap="medium")
+with left:
+    soft("Words, with an arrow from each hyponym to its hypernym. Each axis shows its share of the variance.")
+    plot(arrow_map(layout, groups, shown, dimensions), "words", layout.word_records)
+with right:
+    soft("The offsets themselves, one point for each pair. Alike offsets lie close together.")
+    plot(offset_map(layout, groups, shown, dimensions), "offsets", layout.offset_records)

@@ -1,0 +1,108 @@
+"""Choosing a space, a dataset or a model. Choices are in the URL, and last across pages."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import Any
+
+import streamlit as st
+
+from core.datasets import TASKS, WORDNET, open_dataset
+from core.datasets.catalogue import DOWNLOADS
+from core.files import cache
+from core.files.errors import KindofError
+from core.files.saved import Item
+from core.models import MODELS, Kind
+from core.spaces import DEFAULT_SPACE, GLOVE_SPACES, open_space
+
+from .visitor import shelf
+
+KEPT: dict[str, Any] = {"bind": "query-params", "persist_state": "session"}
+ABOUT_SPACES = (
+    "A space gives each term a vector. minilm is a sentence encoder and takes any term. Add more on Spaces."
+)
+
+
+def choose(label: str, options: Mapping[str, str], key: str, default: str | None = None, **more: Any) -> str:
+    """One of the options' keys, whatever the URL or the browser sends."""
+    values = list(options)
+    if key in st.session_state and st.session_state[key] not in options:
+        del st.session_state[key]
+    index = values.index(default) if default and default in options else 0
+    chosen = st.selectbox(label, values, index, lambda value: options.get(value, ""), key=key, **KEPT, **more)
+    return chosen if chosen in options else values[index]
+
+
+def choose_many(
+    label: str, options: Mapping[str, str], key: str, default: list[str], **more: Any
+) -> list[str]:
+    if key in st.session_state and not set(st.session_state[key]) <= options.keys():
+        del st.session_state[key]
+    default = [value for value in default if value in options]
+    chosen = st.multiselect(
+        label, list(options), default, lambda value: options.get(value, ""), key=key, **KEPT, **more
+    )
+    return [value for value in chosen if value in options]
+
+
+def go(label: str, page: str, **chosen: str) -> None:
+    """A button that opens another page with these choices made."""
+    if st.button(label, type="tertiary", icon=":material/arrow_forward:"):
+        st.session_state.update(chosen)
+        st.switch_page(f"pages/views/{page}.py")
+
+
+def named(items: list[Item], taken: Mapping[str, str] = {}) -> dict[str, str]:
+    """The options given, followed by saved items under names that tell them apart."""
+    names = dict(taken)
+    for item in reversed(items):
+        name = item.name
+        while name in names.values():
+            name += " (newer)"
+        names[item.reference] = name
+    return names
+
+
+def at_hand(open: Callable[[str], object], name: str) -> bool:
+    with suppress(KindofError), cache.building(False):
+        return open(name) is not None
+    return False
+
+
+def spaces() -> dict[str, str]:
+    """The spaces that need no download."""
+    stock = [DEFAULT_SPACE, *(name for name in GLOVE_SPACES if at_hand(open_space, name))]
+    return named(shelf().items("space"), {name: name for name in stock})
+
+
+def datasets() -> dict[str, str]:
+    tasks = [
+        task for task in TASKS if task not in DOWNLOADS or not shelf().guest or at_hand(open_dataset, task)
+    ]
+    return named(shelf().items("pairs", "taxonomy"), {task: task for task in tasks})
+
+
+def choose_space() -> str:
+    return choose("Space", spaces(), "space", help=ABOUT_SPACES)
+
+
+def choose_taxonomy() -> str:
+    options = named(shelf().items("taxonomy", "pairs"), {WORDNET: "WordNet"})
+    return choose("Taxonomy", options, "taxonomy", help="Add your own on Your data.")
+
+
+def choose_data(key: str, default: str = WORDNET) -> str:
+    about = "\n".join(f"- `{task}`: {text}" for task, text in TASKS.items())
+    return choose("Data", datasets(), key, default, help=f"{about}\n\nAdd your own on Your data.")
+
+
+def choose_kind(key: str, default: Kind) -> Kind:
+    options = {"predictor": "Predictor: rank hypernyms", "classifier": "Classifier: score pairs"}
+    return "predictor" if choose("Kind of model", options, key, default) == "predictor" else "classifier"
+
+
+def about_models(kind: Kind) -> str:
+    return "\n".join(f"- `{name}`: {model.about}" for name, model in MODELS[kind].items())
+
+
+def choose_model(kind: Kind, key: str, default: str = "best") -> str:
+    return choose("Model", {name: name for name in MODELS[kind]}, key, default, help=about_models(kind))

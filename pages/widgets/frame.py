@@ -1,0 +1,37 @@
+"""What surrounds every page."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+
+import streamlit as st
+
+from core.files import cache
+from core.files.folders import ASSETS
+
+from .text import guarded, notice
+from .visitor import shelf
+
+
+@contextmanager
+def frame(title: str) -> Iterator[None]:
+    st.set_page_config(f"{title} · kindof", ":material/account_tree:", layout="wide")
+    st.logo(ASSETS / "logo.svg")
+    st.html(ASSETS / "style.css")
+    if shelf().guest and title not in ("Explore", "Offsets"):
+        notice("You are a guest on this server: your uploads and runs last only while this tab is open.")
+    with guarded(), cache.building(False):  # Pages never build; they ask for a job.
+        yield
+
+
+def heading(title: str, purpose: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.title(title, anchor=False, width="content")
+        st.html(f'<span class="k-soft">{purpose}</span>')
+
+
+def sections(key: str, views: Mapping[str, Callable[[], object]]) -> None:
+    """Tabs, of which only the open one runs. It is named in the URL."""
+    for tab, view in zip(st.tabs(list(views), key=key, bind="query-params"), views.values(), strict=True):
+        if tab.open:
+            with tab, guarded():
+                view()

@@ -1,0 +1,85 @@
+"""These run first, so they meet the empty cache as a new user does."""
+
+import re
+
+from playwright.sync_api import expect
+
+from benchmarks.browser import enter
+
+from .actions import cell, choose, download, press
+
+
+def test_a_known_word_has_its_chain_predictions_and_plot(visit):
+    page = visit()
+    expect(page.locator(".k-chain")).to_contain_text("canine")
+    enter(page, "Word or phrase", "bass")
+    page.locator(".k-sense", has_text="singer").locator(".k-soft").click()
+    expect(page.locator(".k-chain")).to_have_attribute(
+        "aria-label", re.compile("^bass → singer → .* → entity$")
+    )
+    expect(page.get_by_text("It saw this term in training; the term's own edges are hidden")).to_be_visible()
+    expect(page.locator(".k-mark.direct").first).to_be_visible()
+    expect(page.locator(".js-plotly-plot")).to_contain_text("PC1")
+    assert b"predicted by best" in download(page, "coordinates")
+    page.reload()
+    expect(page.locator(".k-chain")).to_contain_text("singer")
+    page.locator(".k-chain a", has_text=re.compile("^musician")).click()
+    expect(page.get_by_role("textbox", name="Word or phrase")).to_have_value("musician")
+
+
+def test_a_new_term_gets_a_predicted_chain(visit):
+    page = visit()
+    enter(page, "Word or phrase", "oat milk")
+    expect(page.get_by_text("“oat milk” is not in WordNet.")).to_be_visible()
+    expect(page.locator(".k-chain")).to_have_attribute(
+        "aria-label", re.compile("^oat milk → milk → .* → entity$")
+    )
+    expect(page.get_by_text("The dashed step is a prediction.")).to_be_visible()
+    expect(page.locator(".js-plotly-plot")).to_contain_text("oat milk")
+    enter(page, "B", "food")
+    expect(page.get_by_text("The model gives “oat milk is a kind of food”").locator("..")).to_contain_text(
+        "Yes"
+    )
+    enter(page, "Word or phrase", "xqzvtpk")
+    expect(page.get_by_text("The model is unsure")).to_be_visible()
+
+
+def test_a_sentence_ranks_the_senses(visit):
+    page = visit("?word=banks&context=the+banks+refused+us+a+loan")
+    expect(page.get_by_text("is a form of “bank”")).to_be_visible()
+    expect(page.locator(".k-sense").first).to_contain_text("financial institution")
+
+
+def test_offsets_opens_both_of_the_papers_pictures(visit):
+    page = visit("offsets")
+    expect(page.locator(".js-plotly-plot").first).to_contain_text("emotion")
+    choose(page, "Pairs", "picture 2")
+    expect(page.locator(".js-plotly-plot").last).to_contain_text("elephant → pachyderm")
+    enter(page, "Words, with commas between", "oak, rose")
+    expect(page.locator(".js-plotly-plot").last).to_contain_text("rose → shrub")
+    assert download(page, "coordinates", 1).startswith(b"hyponym,hypernym,branch,level,PC1,PC2,PC3")
+
+
+def test_training_draws_live_survives_a_reload_and_can_be_cancelled(visit):
+    page = visit("train")
+    press(page, "play_arrow Train")
+    expect(page.get_by_role("button", name="Cancel")).to_be_visible()
+    expect(page.get_by_test_id("stMetric").filter(has_text="dev p@10")).to_be_visible()
+    page.reload()
+    expect(page.locator(".js-plotly-plot").first).to_contain_text("dev loss")
+    press(page, "Cancel")
+    expect(page.get_by_text("cancelled.")).to_be_visible()
+    press(page, "Dismiss")
+
+
+def test_compare_opens_on_an_example(visit):
+    page = visit("compare")
+    expect(page.get_by_text("Paired differences in accuracy")).to_be_visible()
+    page.get_by_role("tab", name="Disagreements").click()
+    expect(cell(page, "✗")).to_be_attached()
+    page.get_by_role("tab", name="Breakdown").click()
+    expect(page.locator(".js-plotly-plot")).to_contain_text("depth in WordNet")
+    page.get_by_role("tab", name="One word").click()
+    expect(page.get_by_text(re.compile(r"^(Yes|No): \d"))).to_have_count(3)
+    page.get_by_role("tab", name="The paper's tables").click()
+    expect(cell(page, "76.4")).to_be_attached()

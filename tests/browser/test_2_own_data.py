@@ -1,0 +1,154 @@
+"""Each job with a user's own data, from upload to download."""
+
+import csv
+import io
+import zipfile
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from benchmarks.browser import enter, server
+from core.files.folders import ASSETS
+
+from .actions import cell, choose, download, press, upload
+
+HOSTILE = ["![x](http://example.invalid/y)", "<b>x</b>", "=1+1", "../x", "<img src=http://example.invalid/z>"]
+
+
+def rows_of(data):
+    return list(csv.DictReader(io.StringIO(data.decode("utf-8-sig"))))
+
+
+def test_pairs_are_corrected_scored_and_downloaded(visit):
+    page = visit("your_data")
+    rows = [
+        "animal;dog;yes;mine",
+        "furniture;oak;no;",
+        "tree;oak;yes;",
+        *(f"thing;{term};no;" for term in HOSTILE),
+    ]
+    upload(page, "list of pairs", "<b>x</b>.csv", "\n".join(["general;specific;gold;remark", *rows]))
+    expect(page.get_by_text("8 rows read (label = column 3, hyponym = column 1")).to_be_visible()
+    page.get_by_text("correct the columns").click()
+    choose(page, "Hyponym", "specific")
+    choose(page, "Hypernym", "general")
+    press(page, "Read it this way")
+    expect(page.get_by_text("hyponym = column 2")).to_be_visible()
+    expect(page.get_by_text("Worst errors")).to_be_visible()
+    scored = rows_of(download(page, "csv"))
+    assert [row["is_hypernym"] for row in scored[:3]] == ["True", "False", "True"]
+    assert [row["specific"] for row in scored[3:]] == [term.replace("=1", "'=1") for term in HOSTILE]
+    assert scored[0]["remark"] == "mine"
+    press(page, "Plot it")
+    expect(page.locator(".js-plotly-plot").last).to_contain_text("dog → animal")
+
+
+def test_a_list_is_trained_on_and_the_run_is_named_compared_downloaded_and_deleted(visit):
+    page = visit("your_data")
+    upload(page, "list of pairs", "everyday.csv", (ASSETS / "samples" / "pairs.csv").read_text())
+    expect(page.get_by_text("240 rows read")).to_be_visible()
+    press(page, "Train on it")
+    press(page, "play_arrow Train")
+    expect(page.get_by_text("The classifier mlp1 in minilm, on everyday.csv")).to_be_visible()
+    enter(page, "Name", "first try")
+    assert "weights.safetensors" in zipfile.ZipFile(io.BytesIO(download(page, "Download run"))).namelist()
+    other = visit("compare")
+    press(other, "Train what is missing")
+    expect(cell(other, "first try")).to_be_attached()
+    press(page, "Delete")
+    press(page, "Delete for good")
+    expect(page.get_by_text("An example")).to_be_visible()
+
+
+def test_vectors_become_a_space_on_every_page(visit):
+    page = visit("your_data?job=Vectors")
+    upload(page, "Upload vectors", "mine.txt", (ASSETS / "samples" / "tiny-vectors.txt").read_text())
+    press(page, "Add as a space")
+    expect(page.get_by_text("26 words, 8 dimensions; has 0.0% of WordNet's nouns")).to_be_visible()
+    page = visit("spaces?word=oak")
+    expect(page.locator(".k-links").last).to_contain_text("pine")
+    assert ("mine.txt", "pine") in [
+        (row["space"], row["term"]) for row in rows_of(download(page, "neighbours"))
+    ]
+
+
+def test_a_taxonomy_is_measured_reviewed_and_grown(visit, shop):
+    page = visit("your_data?job=Taxonomy")
+    upload(page, "a taxonomy", "shop.txt", shop.read_text())
+    expect(page.get_by_text("of your own leaves: taken out")).to_be_visible()
+    upload(page, "new terms", "new.txt", "Blueberries\nqzxvk\nSourdough Bread\n")
+    press(page, "Place the terms")
+    expect(page.locator("b", has_text="qzxvk")).to_be_visible()  # The least sure comes first.
+    choose(page, "Or choose another parent", "Groceries > Drinks")
+    expect(page.get_by_text("1 of 3 decided")).to_be_visible()
+    expect(page.get_by_text("Measured precision")).to_be_visible()
+    page.get_by_role("button", name="Accept", exact=True).first.click()
+    expect(page.get_by_text("2 of 3 decided")).to_be_visible()
+    press(page, "Accept these 1")
+    page = visit("your_data?job=Taxonomy")
+    expect(page.get_by_text("Every term is decided")).to_be_visible()
+    added = (
+        "Groceries > Fruit > Blueberries\nGroceries > Drinks > qzxvk\nGroceries > Bakery > Sourdough Bread\n"
+    )
+    assert download(page, "Download the taxonomy").decode() == shop.read_text() + added
+    press(page, "Explore it")
+    expect(page.locator(".k-chain")).to_have_attribute("aria-label", "Lanterns → Camping → Leisure")
+
+
+def test_a_corpus_gives_a_space_its_contexts_and_pairs(visit):
+    page = visit("spaces?topic=Train+vectors")
+    lines = ["the dog chases a red ball", "the cat chases one small mouse", "we keep pets such as dogs"]
+    upload(page, "a corpus", "pets.txt", "\n".join(lines * 10))
+    expect(page.get_by_role("combobox", name="Corpus")).to_have_value("pets.txt")
+    press(page, "Train vectors")
+    expect(page.get_by_text("Ready on every page: PPMI counts, window 5, pets.txt")).to_be_visible()
+    assert download(page, "word2vec text").startswith(b"16 16\n")
+    page.get_by_role("tab", name="Contexts").click()
+    expect(cell(page, "telescopes/prep_with")).to_be_attached()
+    expect(cell(page, "chases")).to_be_attached()
+    page.get_by_role("tab", name="Hearst patterns").click()
+    press(page, "Find pairs")
+    expect(cell(page, "we keep pets such as dogs")).to_be_attached()
+
+
+def test_terms_stay_text(visit):
+    page = visit("your_data?job=Taxonomy")
+    upload(page, "a taxonomy", "odd.csv", "\n".join(f"{term},{HOSTILE[1]} kind" for term in HOSTILE))
+    expect(page.get_by_text("odd.csv: 6 concepts")).to_be_visible()
+    press(page, "Explore it")
+    for term in HOSTILE:
+        enter(page, "Word or phrase", term)
+        expect(page.locator(".k-chain")).to_have_attribute("aria-label", f"{term} → {HOSTILE[1]} kind")
+        expect(page.locator(".js-plotly-plot")).to_contain_text(term)
+    page.get_by_role("link", name="Offsets").click()
+    expect(page.locator(".js-plotly-plot").last).to_contain_text(f"{HOSTILE[0]} → {HOSTILE[1]} kind")
+    assert not page.get_by_test_id("stMain").locator("img").count()
+
+
+def test_ten_tabs_get_their_own_answers(visit):
+    words = dict(
+        zip(
+            "dog oak car rose cod wine gold tent harp flu".split(),
+            "canine wood vehicle shrub husk alcohol metal shelter chordophone disease".split(),
+            strict=True,
+        )
+    )
+    for page, above in zip([visit(f"?word={word}") for word in words], words.values(), strict=True):
+        expect(page.locator(".k-chain")).to_contain_text(above)
+        expect(page.get_by_text("own edges are hidden from its look-ups")).to_be_visible()
+
+
+def test_guests_see_only_their_own_work_and_no_way_to_the_server(visit):
+    with server("--host", "0.0.0.0") as shared:
+        first = visit("your_data", at=shared.url)
+        expect(first.get_by_text("last only while this tab is open")).to_be_visible()
+        press(first, "Try the sample")
+        expect(first.get_by_text("240 rows read")).to_be_visible()
+        second = visit("your_data?job=Saved+work", at=shared.url)
+        expect(second.get_by_text("0 saved items.")).to_be_visible()
+        assert not second.get_by_text("Clear the cache").count()
+        second.get_by_role("tab", name="Vectors").click()
+        expect(second.get_by_text("Your spaces")).to_be_visible()
+        assert not second.get_by_text("Get GloVe").count() + second.get_by_text("path").count()
+        third = visit(f"?space={Path(ASSETS, 'samples', 'tiny-vectors.txt')}", at=shared.url)
+        expect(third.get_by_role("combobox", name="Space")).to_have_value("minilm")

@@ -1,0 +1,82 @@
+"""The tests start from an empty cache. Set KINDOF_TEST_HOME to a folder to keep one between runs."""
+
+import json
+import os
+import random
+import shutil
+
+import numpy as np
+import pytest
+from hypothesis import settings
+
+from core.cli import main
+from core.files.folders import ASSETS, saved_folder
+
+settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def home(tmp_path_factory):
+    os.environ["KINDOF_HOME"] = os.environ.get("KINDOF_TEST_HOME") or str(tmp_path_factory.mktemp("home"))
+    os.environ.pop("KINDOF_DATA", None)
+    shutil.rmtree(saved_folder(), ignore_errors=True)
+    yield
+    if "KINDOF_TEST_HOME" not in os.environ:
+        shutil.rmtree(os.environ["KINDOF_HOME"])
+
+
+@pytest.fixture
+def own_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("KINDOF_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, content):
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write
+
+
+@pytest.fixture
+def kindof(capsys):
+    """Run a command. Gives its exit status, its output (parsed, with --json) and its standard error."""
+
+    def run(*arguments):
+        status = main(list(map(str, arguments)))
+        out, err = capsys.readouterr()
+        return status, [json.loads(line) for line in out.splitlines()] if "--json" in arguments else out, err
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def shop():
+    return ASSETS / "samples" / "shop.txt"
+
+
+@pytest.fixture(scope="session")
+def toy(tmp_path_factory):
+    """A space in which each hypernym is its hyponyms' centre plus one offset, with true and labelled pairs."""
+    folder, draw, pick = tmp_path_factory.mktemp("toy"), np.random.default_rng(0), random.Random(0)
+    vectors, true, false = {}, [], []
+    for family in range(30):
+        centre = np.r_[draw.normal(size=11), 0]
+        vectors[f"kind{family}"] = centre + np.eye(12)[-1] * 3
+        for member in range(12):
+            word = f"thing{family}x{member}"
+            vectors[word] = centre + draw.normal(size=12) * 0.2
+            true.append(f"{word},kind{family}")
+            false.append(f"{word},thing{family}x{(member + pick.randint(1, 11)) % 12}")
+    (folder / "space.txt").write_text(
+        "".join(f"{word} {' '.join(map(str, row))}\n" for word, row in vectors.items())
+    )
+    (folder / "true.csv").write_text("\n".join(true))
+    (folder / "labelled.csv").write_text(
+        "\n".join([f"{pair},1" for pair in true] + [f"{pair},0" for pair in false])
+    )
+    return {path.stem: str(path) for path in folder.iterdir()}

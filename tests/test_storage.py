@@ -1,0 +1,178 @@
+"""The cache, saved work and jobs, under faults."""
+
+import errno
+import json
+import subprocess
+import sys
+import time
+
+import pytest
+
+from core import neighbours
+from core.api.evaluating import train_and_save
+from core.api.reviewing import SKIP, Review, start_review
+from core.api.uploads import add_upload, sample
+from core.files import cache
+from core.files.errors import InputError, NotReady, StorageError
+from core.files.folders import PROJECT, remove
+from core.files.saved import RECORD, Shelf, open_item
+from core.files.source import Source, open_source
+from core.runs.jobs import Queue
+from core.runs.spec import Spec
+from core.runs.training import train
+
+
+def entry(key, text="whole"):
+    return cache.entry("test", key, lambda folder: (folder / "data").write_text(text)) / "data"
+
+
+def python(script):
+    return subprocess.Popen(
+        [sys.executable, "-c", f"import os, time\nfrom core.files import cache\n{script}"], cwd=PROJECT
+    )
+
+
+def finished(job):
+    assert job.over.wait(120)
+    return job
+
+
+@pytest.mark.parametrize("damage", [lambda path: path.write_bytes(path.read_bytes()[:-3]), remove])
+def test_any_cache_file_cut_short_or_missing_is_rebuilt(own_home, toy, write, damage):
+    space = write("space.txt", open_source(toy["space"]).data)
+    expected = neighbours("kind1", space=space)
+    script = f"import core; assert core.neighbours('kind1', space={str(space)!r}) == {expected}"
+    files = [file for held in cache.entries() for file in held.path.iterdir()]
+    assert len(files) == 4
+    for file in files:
+        damage(file)
+        assert python(script).wait() == 0
+
+
+def test_a_process_killed_while_building_leaves_nothing_behind(own_home):
+    assert (
+        python("cache.entry('test', 1, lambda to: ((to / 'data').write_text('half'), os._exit(9)))").wait()
+        == 9
+    )
+    assert entry(1).read_text() == "whole"
+    assert not list(own_home.glob("cache/.*"))
+
+
+def test_two_processes_build_once(own_home, tmp_path):
+    log = tmp_path / "log"
+    script = (
+        f"cache.entry('test', 1, lambda to: (print('built', file=open({str(log)!r}, 'a')), time.sleep(1)))"
+    )
+    assert [process.wait() for process in [python(script), python(script)]] == [0, 0]
+    assert log.read_text() == "built\n"
+
+
+def test_a_full_disk_gives_a_message_and_loses_nothing(own_home, monkeypatch):
+    item = Shelf().add("review", "mine", decisions={"0": "kept"})
+
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("os.fsync", full)
+    for write in (lambda: item.update(decisions={}), lambda: Shelf().add("pairs", "new"), lambda: entry(1)):
+        with pytest.raises(StorageError, match="No space left"):
+            write()
+    assert Shelf().items() == [item]
+    assert not list(own_home.rglob("*.draft"))
+
+
+def test_a_folder_that_cannot_be_written_gives_a_message(write, monkeypatch):
+    monkeypatch.setenv("KINDOF_HOME", str(write("a file", "")))
+    with pytest.raises(StorageError, match="Cannot write"):
+        entry(1)
+
+
+def test_the_cap_drops_what_was_used_longest_ago_and_clearing_spares_saved_work(own_home, monkeypatch):
+    item = Shelf().add("pairs", "mine")
+    monkeypatch.setenv("KINDOF_CACHE_GB", "2.5e-6")
+    files = []
+    for key in (1, 2, 1, 3):
+        files.append(entry(key, "x" * 1000))
+        time.sleep(0.02)
+    assert [file.exists() for file in files] == [True, False, True, True]
+    cache.clear()
+    assert (cache.entries(), Shelf().items()) == ([], [item])
+    with pytest.raises(NotReady), cache.building(False):
+        entry(1)
+
+
+def test_a_file_name_never_becomes_a_path(own_home):
+    item = add_upload(Shelf(), "pairs", Source("../../x.csv", b"dog,animal"))
+    assert (item.name, sorted(file.name for file in item.folder.iterdir())) == ("x.csv", [RECORD, "upload"])
+    with pytest.raises(InputError):
+        open_item("saved:../saved")
+
+
+def test_format_1_opens_and_a_newer_format_is_left_alone(own_home):
+    for key, version in {"0123456789ab": 1, "ba9876543210": 2}.items():
+        folder = own_home / "saved" / key
+        folder.mkdir(parents=True)
+        record = {
+            "format": version,
+            "kind": "pairs",
+            "name": "a",
+            "created": "2027-01-02T10:00:00+00:00",
+            "details": {"file": "a.csv"},
+        }
+        (folder / RECORD).write_text(json.dumps(record))
+        (folder / "upload").write_text("dog,animal")
+    [item] = Shelf().items()
+    assert open_source(item.reference).text == "dog,animal"
+    with pytest.raises(InputError, match="newer kindof"):
+        open_item("saved:ba9876543210")
+
+
+def test_a_saved_run_outlives_the_cache_and_protects_its_data(own_home, toy, monkeypatch):
+    upload = add_upload(Shelf(), "pairs", open_source(toy["true"]))
+    spec = Spec("predictor", "affine", toy["space"], upload.reference, "test")
+    saved = open_item(train_and_save(spec.as_dict(), "mine"))
+    remove(train(spec).folder)
+    monkeypatch.setattr("core.models.predictors.Affine.learn", None)
+    assert train(spec).key == saved.details["key"]
+    with pytest.raises(InputError, match="used by mine"):
+        Shelf().delete(upload)
+    Shelf().delete(saved)
+    Shelf().delete(upload)
+    assert Shelf().items() == []
+
+
+def test_a_review_keeps_the_decisions_of_two_tabs():
+    shelf = Shelf("0" * 32)
+    tree, terms = (add_upload(shelf, kind, sample(kind)).reference for kind in ("taxonomy", "terms"))
+    reference = start_review(tree, terms, "minilm", True, "mine", shelf.guest)
+    one, other = Review(reference), Review(reference)
+    assert [one.confidence(row) for row in one.open_rows()] == sorted(map(one.confidence, range(14)))
+    one.decide({0: "Groceries > Fruit", 1: SKIP})
+    other.decide({4: "Home > Cookware"})
+    assert Review(reference).grown().decode().splitlines()[-2:] == [
+        "Groceries > Fruit > Blueberries",
+        "Home > Cookware > Woks",
+    ]
+    remove(shelf.folder)
+
+
+def test_jobs_queue_report_fail_and_cancel(own_home, toy):
+    queue = Queue()
+
+    def submit(name, **settings):
+        spec = Spec("predictor", "affine", toy["space"], toy["true"], settings=settings)
+        return queue.submit(name, train_and_save, {"spec": spec.as_dict(), "name": name}, "lane")
+
+    endless, waiting = submit("endless", epochs=1000, batch_size=1), submit("waiting")
+    assert submit("waiting") is waiting
+    while not endless.epochs and endless.active:
+        time.sleep(0.05)
+    assert (endless.state, waiting.state) == ("running", "queued")
+    failing = submit("failing", learning_rate=10, l2=1, batch_size=1)
+    endless.cancel()
+    assert (finished(waiting).state, len(waiting.epochs), endless.state) == ("done", 30, "cancelled")
+    assert (finished(failing).state, failing.error) == (
+        "failed",
+        "Training diverged. Lower the learning rate.",
+    )
+    assert [item.reference for item in Shelf().items()] == [waiting.result]

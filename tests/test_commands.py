@@ -9,7 +9,7 @@ import pytest
 
 from core.datasets import open_dataset
 from core.datasets.catalogue import DOWNLOADS
-from core.files.folders import ASSETS, PROJECT
+from core.files.folders import PROJECT
 
 
 def test_chain(kindof):
@@ -112,12 +112,14 @@ def test_a_benchmark_is_found_in_the_data_folder_and_a_download_is_checked(
     assert kindof(*command)[1][0]["n"] == 720
 
 
-def test_reproduce_sets_our_figures_beside_the_published_ones(kindof):
-    _, rows, _ = kindof(
-        "reproduce", "--table", 3, "--space", ASSETS / "samples" / "tiny-vectors.txt", "--json"
+def test_reproduce_sets_our_figures_beside_the_published_ones(kindof, write):
+    words = sorted(open_dataset("wordnet-monosemous").pairs[:3000].words)
+    space = write(
+        "noise.txt", "".join(f"{word} {len(word)} {at % 7} {at % 11}\n" for at, word in enumerate(words))
     )
-    assert all(row["table"] == 3 and row["coverage"] < 0.01 for row in rows)
-    assert {row["model"]: row["published"].get("paper_p@40") for row in rows}["affine"] == 0.3123
+    _, rows, _ = kindof("reproduce", "--table", 3, "--space", space, "--json")
+    assert [row["published"].get("paper_p@40") for row in rows] == [None, 0.0947, 0.2923, 0.3123]
+    assert all(0 < row["coverage"] < 0.1 and "paper_p@40" in row["metrics"] for row in rows)
 
 
 def test_grow(kindof, shop, write, tmp_path):

@@ -38,7 +38,7 @@ PARSED = "\n".join(
 )
 def test_words_that_share_contexts_become_neighbours(kindof, write, tmp_path, method, context):
     corpus, outs = (
-        write("corpus.txt", TEXT if context == "window" else PARSED),
+        write("corpus.txt", f"{TEXT}\n" * 12 if context == "window" else PARSED),
         [tmp_path / "a.txt", tmp_path / "b.txt"],
     )
     for out in outs:

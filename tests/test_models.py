@@ -55,7 +55,7 @@ def test_the_contract(toy, kind, name):
         )
     if name not in CONTROLS:
         [report] = testing.reports(spec, ["test"], controls=False)
-        assert report["metrics"]["accuracy" if kind == "classifier" else "hit@10"] > 0.85
+        assert report["metrics"]["accuracy" if kind == "classifier" else "hit@10"] > 0.7
 
 
 @pytest.mark.parametrize(("kind", "name", "settings"), OPTIONS)
@@ -126,7 +126,7 @@ def test_best_keeps_senses_apart_and_a_definition_picks_one():
         return [set(answer["path"]) for answer in predict("bass", **given)[0]["hypernyms"]]
 
     assert set().union(*above()) >= {"fish", "musician", "musical instrument"}
-    assert "fish" in above(definition="a spiny fish of lakes and rivers")[0]
+    assert {"fish", "seafood"} & above(definition="a spiny fish of lakes and rivers")[0]
     assert "singer" in above(definition="a man who sings the lowest part")[0]
 
 

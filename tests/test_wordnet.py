@@ -17,7 +17,7 @@ def test_the_snapshot_is_whole():
         117_798,
         13_767,
     )
-    assert len(open_dataset("wordnet-pairs").pairs) == 256_881
+    assert len(open_dataset("wordnet-pairs").pairs) == 256_866
 
 
 def test_a_chain_has_every_path_to_the_root():

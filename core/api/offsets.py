@@ -12,6 +12,7 @@ from ..files.errors import InputError
 from ..files.words import close_spellings, key, stable_share, unknown_note
 from ..spaces import DEFAULT_SPACE, Space, open_space
 from ..taxonomy import Taxonomy
+from ..taxonomy.wordnet import frequencies
 from .preparing import ready_taxonomy
 
 MOST_ARROWS = 20_000
@@ -99,10 +100,11 @@ def families(taxonomy: Taxonomy, space: Space, hypernyms: Sequence[str], each: i
     arrows = []
     for word in hypernyms:
         children = taxonomy.children[_concept(taxonomy, word, with_children=True)]
-        commonest = sorted(
-            children, key=lambda child: (-len(taxonomy.children[child]), stable_share(taxonomy.ids[child]))
+        names = list(dict.fromkeys(_name(taxonomy, space, child) for child in children))
+        # Everyday words first. "Night bird" lies near "bird" for a duller reason than "parrot" does.
+        names.sort(
+            key=lambda name: (key(word) in key(name), -frequencies().get(key(name), 0), stable_share(name))
         )
-        names = list(dict.fromkeys(_name(taxonomy, space, child) for child in commonest))
         arrows += [Arrow(name, word, word, 1) for name in compress(names, space.knows(names))][:each]
     return arrows
 

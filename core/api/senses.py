@@ -12,6 +12,11 @@ from .terms import as_queries
 
 # Chosen on the development half of benchmarks/senses.py.
 RELATIVES, COMMONNESS, HEAT = 0.7, 0.02, 0.04
+GRAMMAR = 0.2
+BEFORE = {
+    "na": "the a an my your his its our their every of in on at with for from",
+    "v": "to i you he she we they will would can could should must may did please",
+}
 
 
 def senses(word: str, sentence: str) -> list[dict[str, Any]]:
@@ -38,9 +43,20 @@ def rank_senses(
     if not concepts:
         return {}
     own, related, rank = evidence(taxonomy, space, concepts, word, sentence)
-    scores = own + RELATIVES * related - COMMONNESS * rank
+    scores = (
+        own
+        + RELATIVES * related
+        - COMMONNESS * rank
+        + GRAMMAR * np.array([taxonomy.pos[sense] in _parts_of_speech(word, sentence) for sense in concepts])
+    )
     shares = np.exp((scores - scores.max()) / HEAT)
     return {concepts[at]: float(shares[at] / shares.sum()) for at in np.argsort(-scores, kind="stable")}
+
+
+def _parts_of_speech(word: str, sentence: str) -> str:
+    """What the word before says: "the bank" is no verb, and "to bank" no noun."""
+    before = re.search(rf"(\w+)\W+{re.escape(word.lower())}", sentence.lower())
+    return next((parts for parts, cues in BEFORE.items() if before and before[1] in cues.split()), "")
 
 
 def evidence(

@@ -55,7 +55,7 @@ def read_pairs(source: Source) -> tuple[Pairs, Table]:
 
 def pair_table(source: Source) -> Table:
     grid = read_grid(source)
-    if not grid.form:
+    if grid.form in ("", ",") and grid.width < 2:
         grid = _spaced_grid(source)
     table = find_table(source, grid, PAIR_ROLES, _is_pair_header, width=2)
     if not source.layout:
@@ -151,7 +151,6 @@ def _term_grid(source: Source) -> Grid:
     if grid.form == "\t":
         return grid
     if source.suffix == ".csv":
-        grid = grid if grid.form else text_grid(source, ",")
         split = sum(len(cells) > 1 for _, cells in grid.rows)
         if not split:
             return grid

@@ -1,22 +1,18 @@
 """False pairs that are hard to tell from true ones, made from a taxonomy."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
+from itertools import islice
 
 import numpy as np
 
+from ..files.words import key
 from ..taxonomy import Taxonomy
 from .pairs import Pairs
 
-KINDS = (
-    "reversed",
-    "sibling",
-    "part",
-    "swapped",
-    "swapped",
-)  # Swapped pairs are the hardest, so twice as many.
-INDIRECT = 0.6  # The share of true pairs whose hypernym is any ancestor rather than a parent.
+NEAR_MISSES = 0.3  # The share of true pairs that also get a reversed, sibling or part-of pair.
+INDIRECT = 0.5  # The share of true pairs whose hypernym is any ancestor rather than a parent.
 
 
 def follows(taxonomy: Taxonomy) -> Callable[[str, str], bool]:
@@ -26,8 +22,11 @@ def follows(taxonomy: Taxonomy) -> Callable[[str, str], bool]:
     return lambda hyponym, hypernym: not above(hyponym).isdisjoint(find(hypernym))
 
 
-def with_negatives(true: Pairs, taxonomy: Taxonomy, seed: int, indirect: float = INDIRECT) -> Pairs:
-    """The true pairs, some lifted to a higher ancestor, each followed by a false pair where one is found."""
+def with_negatives(true: Pairs, taxonomy: Taxonomy, seed: int) -> Pairs:
+    """The true pairs, some lifted to a higher ancestor, each followed by the false pairs made from it.
+
+    Each hypernym is also dealt to another hyponym where it is false, so that being general earns a word little.
+    """
     draw, known = random.Random(seed), follows(taxonomy)
 
     def name(concepts: list[int]) -> str:
@@ -36,31 +35,35 @@ def with_negatives(true: Pairs, taxonomy: Taxonomy, seed: int, indirect: float =
     def lifted(hyponym: str, hypernym: str) -> str:
         parents = [parent for sense in taxonomy.senses.get(hyponym, ()) for parent in taxonomy.parents[sense]]
         meant = [concept for concept in taxonomy.senses.get(hypernym, ()) if concept in parents]
-        return name(list(taxonomy.ancestors(meant))) if draw.random() < indirect else ""
+        return name(list(taxonomy.ancestors(meant))) if draw.random() < INDIRECT else ""
 
     hypernyms = [lifted(*keys) or typed for typed, *keys in zip(true.hypernyms, *true.keys, strict=True)]
 
-    def false(hyponym: str, hypernym: str, senses: list[int]) -> tuple[str, str]:
-        match draw.choice(KINDS):
-            case "reversed":
-                return hypernym, hyponym
-            case "sibling":
-                parents = [parent for sense in senses for parent in taxonomy.parents[sense]]
-                return hyponym, name(taxonomy.children[draw.choice(parents)] if parents else [])
-            case "part":
-                wholes = [whole for sense in senses for whole in taxonomy.related(sense, "part of")]
-                parts = [part for sense in senses for part in taxonomy.related(sense, "parts")]
-                return hyponym, name(wholes + parts)
-        return hyponym, draw.choice(hypernyms)
+    def near_misses(hyponym: str, hypernym: str, senses: list[int]) -> list[tuple[str, str]]:
+        parents = [parent for sense in senses for parent in taxonomy.parents[sense]]
+        sibling = name(taxonomy.children[draw.choice(parents)] if parents else [])
+        part = name(
+            [
+                other
+                for sense in senses
+                for way in ("part of", "parts")
+                for other in taxonomy.related(sense, way)
+            ]
+        )
+        return draw.sample([(hypernym, hyponym), (hyponym, sibling), (hyponym, part)], 3)
+
+    def first_false(options: Iterable[tuple[str, str]]) -> list[tuple[str, str, float]]:
+        false = ((x, y, 0.0) for x, y in options if y and key(x) != key(y) and not known(x, y))
+        return list(islice(false, 1))
 
     rows = []
     for hyponym, word, hypernym in zip(true.hyponyms, true.keys[0], hypernyms, strict=True):
-        tries = (false(hyponym, hypernym, taxonomy.senses.get(word, [])) for _ in range(10))
-        rows.append((hyponym, hypernym, 1.0))
-        if found := next(
-            (pair for pair in tries if pair[1] and pair[0] != pair[1] and not known(*pair)), None
-        ):
-            rows.append((*found, 0.0))
+        rows += [
+            (hyponym, hypernym, 1.0),
+            *first_false((draw.choice(true.hyponyms), hypernym) for _ in range(5)),
+        ]
+        if draw.random() < NEAR_MISSES:
+            rows += first_false(near_misses(hyponym, hypernym, taxonomy.senses.get(word, [])))
     return Pairs.from_rows(rows)
 
 

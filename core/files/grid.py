@@ -28,6 +28,10 @@ class Grid:
     rows: list[Row]
     keys: list[str] | None = None  # The field names of JSON objects.
 
+    @property
+    def width(self) -> int:
+        return max((len(cells) for _, cells in self.rows), default=0)
+
 
 @without_collector()
 def read_grid(source: Source) -> Grid:
@@ -37,7 +41,7 @@ def read_grid(source: Source) -> Grid:
     if is_json(source):
         return _json_grid(source)
     limits.check(source.text.count("\n"), 2 * limits.ROWS, "rows", source.name)
-    return text_grid(source, _delimiter(source.text))
+    return text_grid(source, _delimiter(source.text) or "," * (source.suffix == ".csv"))
 
 
 def text_grid(source: Source, delimiter: str) -> Grid:

@@ -134,6 +134,7 @@ def find_table(
     table.original = [cells for _, cells in table.rows]
     if not table.rows:
         raise InputError("the file has no rows", source.name)
+    limits.check(len(table.rows), limits.ROWS, "rows", source.name)
     _check_widths(table)
     return table
 

@@ -122,7 +122,7 @@ class Affine(Training, PointPredictor):
 
             def check() -> dict[str, float]:
                 y = network(dev_words[dev.hyponyms])
-                nearest, _ = top_k(y.cpu().numpy(), unit(dev.table), 10)
+                nearest, _ = top_k(y.nan_to_num(0, 0, 0).cpu().numpy(), unit(dev.table), 10)
                 return {
                     "dev loss": self.loss(y, dev_words[dev.hypernyms], words).item() / dimension**0.5,
                     "dev p@10 among dev words": float((nearest == dev.hypernyms[:, None]).any(axis=1).mean()),

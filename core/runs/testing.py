@@ -106,8 +106,10 @@ def reports(spec: Spec, splits: list[str] | None = None, controls: bool = True) 
                 f"Cross-validation is left out, because too few pairs share no word with a fold. {error}."
             )
             continue
-        if not result.offered:
-            progress.note(f"{dataset.name} has no pairs for the {split} part.")
+        if not len(result.pairs):
+            progress.note(
+                f"The {split} part of {dataset.name} has no pair that the space knows, so it is left out."
+            )
             continue
         found.append(
             _names(spec, dataset, split)

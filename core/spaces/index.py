@@ -14,7 +14,7 @@ from .search import Hits, in_parallel, top_k
 SMALL = 2_000  # Below this many vectors Annoy saves nothing.
 TREES = 32
 AXES = 128  # Annoy gets the main axes only: the same recall, in a third of the memory and building time.
-RECALL = 0.965  # Sought on the probes, so that other queries get at least 0.95.
+RECALL = 0.975  # Sought on the probes, so that other queries get at least 0.95.
 PROBES = 400
 
 

@@ -11,14 +11,18 @@ from core.evaluation.geometry import Projection
 
 from .style import COLOURS, GREY, SYMBOLS, colour, figure, literal
 
-LABELLED = 70  # With more points than this, names show on hover only.
-LIGHT = 400  # With more arrows than this, WebGL draws them, without heads.
+LINES = 17  # Of text, that fit above each other in a plot.
+LIGHT = 400  # With more arrows than this, WebGL draws them, without heads or labels.
 
 
 def word_map(projection: Projection, chain: Sequence[str], models: Sequence[str]) -> go.Figure:
     """The projection holds the chain's words, from the word itself upwards, and then each model's point."""
     points, names = projection.coordinates, [literal(word) for word in chain]
-    shown = [name if at < 4 or at == len(names) - 1 else "" for at, name in enumerate(names)]
+    shown = np.where(
+        _uncluttered(points, chain, [0, len(chain) - 1, *range(len(chain))], letters=30)[: len(chain)],
+        names,
+        "",
+    )
     traces = [
         go.Scatter(
             **_xyz(points[: len(chain)], 2),
@@ -53,10 +57,11 @@ def offset_map(
     """One point for each pair: its hypernym's vector minus its hyponym's."""
     points, traces = layout.offsets.coordinates, []
     names = np.array([literal(f"{arrow.hyponym} → {arrow.hypernym}") for arrow in layout.arrows], object)
+    labels = np.where(_uncluttered(points, names, range(len(names))), names, "")
     for number, (group, rows) in enumerate(groups.items()):
         if group in shown:
             traces.append(
-                _points(points[rows], names[rows], number, group, dimensions, len(points), len(points) <= 16)
+                _points(points[rows], names[rows], labels[rows], number, group, dimensions, len(points))
             )
     return _framed(traces, layout.offsets, dimensions)
 
@@ -67,6 +72,8 @@ def arrow_map(
     """The words, with an arrow from each hyponym to its hypernym."""
     points, count, traces = layout.words.coordinates, len(layout.arrows), []
     names = np.array([literal(term) for term in layout.terms], object)
+    hypernyms_first = np.argsort(-np.bincount(layout.ends, minlength=len(names)), kind="stable").tolist()
+    labels = np.where(_uncluttered(points, layout.terms, hypernyms_first), names, "")
     for number, (group, rows) in enumerate(groups.items()):
         if group not in shown:
             continue
@@ -92,10 +99,20 @@ def arrow_map(
         }
         traces.append(_trace(dimensions, count)(**_xyz(lines, dimensions), **style, **quiet))
         words = np.unique(np.r_[starts, ends])
-        traces.append(
-            _points(points[words], names[words], number, group, dimensions, count, len(points) <= LABELLED)
-        )
+        traces.append(_points(points[words], names[words], labels[words], number, group, dimensions, count))
     return _framed(traces, layout.words, dimensions)
+
+
+def _uncluttered(points: np.ndarray, texts: Any, order: Sequence[int], letters: int = 75) -> np.ndarray:
+    """Which points get a label: in this order, each whose label clears those before it. The rest show on hover."""
+    places = points[:, :2] / (np.ptp(points[:, :2], axis=0) + 1e-9) * [letters, LINES]
+    labelled: list[int] = []
+    for at in order[:LIGHT]:
+        gaps = np.abs(places[labelled] - places[at])
+        reach = [(len(texts[at]) + len(texts[other])) / 2 + 1 for other in labelled]
+        if not ((gaps[:, 0] < reach) & (gaps[:, 1] < 1)).any():
+            labelled.append(at)
+    return np.isin(np.arange(len(points)), labelled)
 
 
 def _trace(dimensions: int, count: int) -> Any:
@@ -105,17 +122,18 @@ def _trace(dimensions: int, count: int) -> Any:
 def _points(
     points: np.ndarray,
     names: np.ndarray,
+    labels: np.ndarray,
     number: int,
     group: str,
     dimensions: int,
     count: int,
-    labelled: bool,
 ) -> Any:
     size = 4 if dimensions == 3 or count > LIGHT else 8
     return _trace(dimensions, count)(
         **_xyz(points, dimensions),
-        mode="markers+text" if labelled else "markers",
-        text=names,
+        mode="markers+text" if count <= LIGHT else "markers",
+        text=labels if count <= LIGHT else None,
+        hovertext=names,
         hoverinfo="text",
         textposition="top center",
         textfont={"size": 11},

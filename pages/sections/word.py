@@ -22,7 +22,10 @@ MOST_RELATIVES = 60
 def senses(taxonomy: Taxonomy, word: str, context: str) -> int | None:
     """List the word's senses, ranked for the context if there is one, and return the chosen one."""
     readings = taxonomy.readings(word)
-    subheading("Senses", "Click a sense to see its chain. Give a sentence, and they are ranked for it.")
+    subheading(
+        f"{len(readings)} senses" if len(readings) > 1 else "Senses",
+        "Click a sense to see its chain. Give a sentence, and they are ranked for it.",
+    )
     if not readings:
         close = ", ".join(map(links.link, close_spellings(word, taxonomy.senses.keys())))
         links.show(

@@ -164,8 +164,9 @@ class BestPredictor(Predictor):
         for concept, _ in _by_score(scores):
             words.setdefault(key(self._term(concept)), concept)
         return {
-            concept: 1
-            - math.prod(1 - scores.get(sense, 0) for sense in {concept, *taxonomy.senses.get(word, ())})
+            concept: _hedged(
+                1 - math.prod(1 - scores.get(sense, 0) for sense in {concept, *taxonomy.senses.get(word, ())})
+            )
             for word, concept in words.items()
         }
 
@@ -190,6 +191,11 @@ class BestPredictor(Predictor):
             ]:
                 evidence[place] = named[0]
         return Answer(term, score, concept, evidence)
+
+
+def _hedged(probability: float) -> float:
+    """A lexicon's own words, which the ranker practised on, are placed more predictably than new ones are."""
+    return probability * (1.25 - 0.39 * probability)
 
 
 def _by_score(scores: dict[int, float]) -> list[tuple[int, float]]:

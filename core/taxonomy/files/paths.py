@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ...files import export, limits
+from ...files import limits
 from ...files.errors import InputError
 from ...files.grid import Grid, is_json, lines
 from ...files.source import Source
@@ -52,7 +52,7 @@ def read_lines(source: Source) -> TreeFile | None:
 
 def read_column(source: Source, grid: Grid) -> TreeFile | None:
     sample = [cells for _, cells in grid.rows[:2000] if cells[0][:1] != "#"]
-    width = min(max(map(len, sample), default=0), 20)
+    width = min(grid.width, 20)
     separators = [_separator([cell(cells, at) for cells in sample]) for at in range(width)]
     if not any(separators):
         return None
@@ -68,7 +68,7 @@ def read_column(source: Source, grid: Grid) -> TreeFile | None:
         Skipped(line, "a comment", cells[0]) for line, cells in table.rows if cells[0][:1] == "#"
     ]
     table.rows = [row for row in table.rows if row[1][0][:1] != "#"]
-    texts = [_unquote(text) for text in table.column("path")]
+    texts = table.column("path")
     columns = zip(table.rows, texts, table.column("id"), table.column("definition"), strict=True)
     rows = [
         PathRow(line, _split(text, separator, source.name, line), *rest) for (line, _), text, *rest in columns
@@ -96,11 +96,6 @@ def _count(matches: list[re.Match[str] | None]) -> int:
 
 def _is_header(cells: list[str]) -> bool:
     return "path" in named_columns(cells, ROLES)
-
-
-def _unquote(text: str) -> str:
-    """A single column of CSV has no delimiter to show that its quotes are CSV's."""
-    return export.unescape(text[1:-1].replace('""', '"')) if re.fullmatch(r'"([^"]|"")+"', text) else text
 
 
 def _separator(texts: list[str]) -> str | None:

@@ -4,19 +4,10 @@ import streamlit as st
 
 from pages.widgets.frame import frame
 
-PAGES = {
-    "explore": ("Explore", "search"),
-    "offsets": ("Offsets", "scatter_plot"),
-    "train": ("Train", "model_training"),
-    "compare": ("Compare", "compare_arrows"),
-    "your_data": ("Your data", "upload_file"),
-    "spaces": ("Spaces", "deployed_code"),
-}
+TITLES = ["Explore", "Offsets", "Train", "Compare", "Your data", "Spaces"]
 
-pages = [
-    st.Page(f"pages/views/{name}.py", title=title, icon=f":material/{icon}:")
-    for name, (title, icon) in PAGES.items()
-]
+# Without icons: the browser would fetch a page's icon from Google.
+pages = [st.Page(f"pages/views/{title.lower().replace(' ', '_')}.py", title=title) for title in TITLES]
 page = st.navigation(pages, position="top")
 if st.session_state.pop("followed", False) and page.title != pages[0].title:
     st.switch_page(pages[0], query_params={"word": st.session_state["word"]})

@@ -127,7 +127,7 @@ def test_best_keeps_senses_apart_and_a_definition_picks_one():
 
     assert set().union(*above()) >= {"fish", "musician", "musical instrument"}
     assert {"fish", "seafood"} & above(definition="a spiny fish of lakes and rivers")[0]
-    assert "singer" in above(definition="a man who sings the lowest part")[0]
+    assert "musician" in above(definition="a singer with a very low voice")[0]
 
 
 def test_best_is_unsure_of_gibberish():

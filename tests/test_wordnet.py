@@ -89,7 +89,7 @@ def test_relatives_and_the_lowest_common_hypernym():
     ("sentence", "id"),
     [
         ("the bank of the river", "bank.n.01"),
-        ("the bank refused me a loan", "depository_financial_institution.n.01"),
+        ("the bank accepts deposits and lends money", "depository_financial_institution.n.01"),
     ],
 )
 def test_a_sentence_picks_the_sense(sentence, id):

@@ -11,7 +11,7 @@ from ..taxonomy import Taxonomy, wordnet
 from .terms import as_queries
 
 # Chosen on the development half of benchmarks/senses.py.
-RELATIVES, COMMONNESS, HEAT = 0.7, 0.02, 0.04
+RELATIVES, COMMONNESS, HEAT = 1.0, 0.02, 0.04
 GRAMMAR = 0.2
 BEFORE = {
     "na": "the a an my your his its our their every of in on at with for from",

@@ -13,7 +13,9 @@ def serve(host: str | None, port: int | None) -> None:
 
     options = [f"--server.port={port}"] if port else []
     if host:
-        options += [f"--server.address={host}"]
+        # Without a name to show, Streamlit would ask a service on the internet for this computer's address.
+        shown = socket.gethostname() if host in ("0.0.0.0", "::") else host
+        options += [f"--server.address={host}", f"--browser.serverAddress={shown}"]
         # Visitors reach a shared server under any name, and are guests who can read and change nothing on it.
         options += [
             f"--server.allowedHosts={name}" for name in ([host, "localhost"] if is_loopback(host) else ["*"])

@@ -11,7 +11,7 @@ from ..files.words import key
 from ..taxonomy import Taxonomy
 from .pairs import Pairs
 
-NEAR_MISSES = 0.3  # The share of true pairs that also get a reversed, sibling or part-of pair.
+NEAR_MISSES = 0.45  # The share of true pairs that also get a reversed, sibling or part-of pair.
 INDIRECT = 0.5  # The share of true pairs whose hypernym is any ancestor rather than a parent.
 
 
@@ -41,7 +41,9 @@ def with_negatives(true: Pairs, taxonomy: Taxonomy, seed: int) -> Pairs:
 
     def near_misses(hyponym: str, hypernym: str, senses: list[int]) -> list[tuple[str, str]]:
         parents = [parent for sense in senses for parent in taxonomy.parents[sense]]
-        sibling = name(taxonomy.children[draw.choice(parents)] if parents else [])
+        siblings = taxonomy.children[draw.choice(parents)] if parents else []
+        # One with children of its own looks more like a hypernym.
+        sibling = name([other for other in siblings if taxonomy.children[other]] or siblings)
         part = name(
             [
                 other

@@ -14,7 +14,10 @@ from .search import Hits, in_parallel, top_k
 SMALL = 2_000  # Below this many vectors Annoy saves nothing.
 TREES = 32
 AXES = 128  # Annoy gets the main axes only: the same recall, in a third of the memory and building time.
-RECALL = 0.975  # Sought on the probes, so that other queries get at least 0.95.
+RECALL = 0.96  # Sought on the probes, so that other queries get at least 0.95.
+MARGIN = (
+    0.015  # Sought on top where the probes are the vectors themselves, which are easier than real queries.
+)
 PROBES = 400
 
 
@@ -104,6 +107,6 @@ class Index:
         while True:
             scores = self._ask(Forest(annoy, axes, search_k), probes, 10 + own)[1]
             recall = float(np.mean(scores[:, own:] >= tenth - 1e-5))
-            if recall >= RECALL or search_k > min(TREES * len(self), 500_000):
+            if recall >= RECALL + own * MARGIN or search_k > min(TREES * len(self), 500_000):
                 return {"search_k": search_k, "recall": recall}
             search_k = int(search_k * (1.25 if recall > 0.93 else 2))

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from html import escape
 from itertools import pairwise
+from statistics import fmean
 
 from core.taxonomy import Taxonomy
 
@@ -29,11 +30,15 @@ def chain_graph(
         for level in range(levels[parent] + 1, levels[child]):
             rows[level].append(-2)
     step, width = min(420 / len(rows), 46), max(WIDTH, 95 * max(map(len, rows.values())))
-    places = {
-        node: ((at + 0.5) * width / len(row), level * step + BOX / 2 + 2, width / len(row))
-        for level, row in rows.items()
-        for at, node in enumerate(row)
-    }
+    places: dict[int, tuple[float, float, float]] = {}
+    for level, row in sorted(rows.items()):
+        # Each node goes under its parents, so that few edges cross.
+        under = {
+            node: fmean([places[up][0] for low, up in edges if low == node and up in places] or [0])
+            for node in row
+        }
+        for at, node in enumerate(sorted(row, key=under.__getitem__)):
+            places[node] = (at + 0.5) * width / len(row), level * step + BOX / 2 + 2, width / len(row)
 
     def edge(child: int, parent: int) -> str:
         (x1, y1, _), (x2, y2, _) = places[child], places[parent]

@@ -14,7 +14,7 @@ from .visitor import shelf
 
 @contextmanager
 def frame(title: str) -> Iterator[None]:
-    st.set_page_config(f"{title} · kindof", ":material/account_tree:", layout="wide")
+    st.set_page_config(f"{title} · kindof", "🌳", layout="wide")
     st.logo(ASSETS / "logo.svg")
     st.html(ASSETS / "style.css")
     if shelf().guest and title not in ("Explore", "Offsets"):

@@ -5,7 +5,7 @@ from benchmarks.browser import settle
 
 def press(page, name):
     button = page.get_by_role("button", name=name).first
-    button.wait_for(timeout=300_000)
+    button.wait_for(timeout=40_000)
     settle(page)
     button.click()
 
@@ -17,7 +17,9 @@ def upload(page, label, name, content):
 
 def choose(page, label, option):
     settle(page)
-    page.get_by_role("combobox", name=label).first.click()
+    box = page.get_by_role("combobox", name=label).first
+    box.click()
+    box.fill(option)
     page.get_by_role("option", name=option).first.click()
 
 

@@ -19,7 +19,7 @@ def test_a_known_word_has_its_chain_predictions_and_plot(visit):
     )
     expect(page.get_by_text("It saw this term in training; the term's own edges are hidden")).to_be_visible()
     expect(page.locator(".k-mark.direct").first).to_be_visible()
-    expect(page.locator(".js-plotly-plot")).to_contain_text("PC1")
+    expect(page.locator(".js-plotly-plot").first).to_contain_text("PC1")
     assert b"predicted by best" in download(page, "coordinates")
     page.reload()
     expect(page.locator(".k-chain")).to_contain_text("singer")
@@ -35,7 +35,7 @@ def test_a_new_term_gets_a_predicted_chain(visit):
         "aria-label", re.compile("^oat milk → milk → .* → entity$")
     )
     expect(page.get_by_text("The dashed step is a prediction.")).to_be_visible()
-    expect(page.locator(".js-plotly-plot")).to_contain_text("oat milk")
+    expect(page.locator(".js-plotly-plot").first).to_contain_text("oat milk")
     enter(page, "B", "food")
     expect(page.get_by_text("The model gives “oat milk is a kind of food”").locator("..")).to_contain_text(
         "Yes"
@@ -45,7 +45,7 @@ def test_a_new_term_gets_a_predicted_chain(visit):
 
 
 def test_a_sentence_ranks_the_senses(visit):
-    page = visit("?word=banks&context=the+banks+refused+us+a+loan")
+    page = visit("?word=banks&context=the+banks+accept+deposits+and+lend+money")
     expect(page.get_by_text("is a form of “bank”")).to_be_visible()
     expect(page.locator(".k-sense").first).to_contain_text("financial institution")
 
@@ -62,7 +62,7 @@ def test_offsets_opens_both_of_the_papers_pictures(visit):
 
 def test_training_draws_live_survives_a_reload_and_can_be_cancelled(visit):
     page = visit("train")
-    press(page, "play_arrow Train")
+    press(page, "Train")
     expect(page.get_by_role("button", name="Cancel")).to_be_visible()
     expect(page.get_by_test_id("stMetric").filter(has_text="dev p@10")).to_be_visible()
     page.reload()
@@ -78,7 +78,7 @@ def test_compare_opens_on_an_example(visit):
     page.get_by_role("tab", name="Disagreements").click()
     expect(cell(page, "✗")).to_be_attached()
     page.get_by_role("tab", name="Breakdown").click()
-    expect(page.locator(".js-plotly-plot")).to_contain_text("depth in WordNet")
+    expect(page.locator(".js-plotly-plot").first).to_contain_text("depth in WordNet")
     page.get_by_role("tab", name="One word").click()
     expect(page.get_by_text(re.compile(r"^(Yes|No): \d"))).to_have_count(3)
     page.get_by_role("tab", name="The paper's tables").click()

@@ -48,7 +48,8 @@ def test_a_list_is_trained_on_and_the_run_is_named_compared_downloaded_and_delet
     upload(page, "list of pairs", "everyday.csv", (ASSETS / "samples" / "pairs.csv").read_text())
     expect(page.get_by_text("240 rows read")).to_be_visible()
     press(page, "Train on it")
-    press(page, "play_arrow Train")
+    expect(page.get_by_role("combobox", name="Data")).to_have_value("everyday.csv")
+    press(page, "Train")
     expect(page.get_by_text("The classifier mlp1 in minilm, on everyday.csv")).to_be_visible()
     enter(page, "Name", "first try")
     assert "weights.safetensors" in zipfile.ZipFile(io.BytesIO(download(page, "Download run"))).namelist()
@@ -119,7 +120,7 @@ def test_terms_stay_text(visit):
     for term in HOSTILE:
         enter(page, "Word or phrase", term)
         expect(page.locator(".k-chain")).to_have_attribute("aria-label", f"{term} → {HOSTILE[1]} kind")
-        expect(page.locator(".js-plotly-plot")).to_contain_text(term)
+        expect(page.locator(".js-plotly-plot").first).to_contain_text(term)
     page.get_by_role("link", name="Offsets").click()
     expect(page.locator(".js-plotly-plot").last).to_contain_text(f"{HOSTILE[0]} → {HOSTILE[1]} kind")
     assert not page.get_by_test_id("stMain").locator("img").count()

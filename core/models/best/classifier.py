@@ -8,6 +8,7 @@ from ...datasets import Pairs
 from ...datasets.negatives import follows
 from ...files import progress
 from ...files.words import key
+from ...taxonomy import Taxonomy
 from ..base import Classifier, Weights, setting
 from ..classifiers import learn_to_classify, probability
 from ..network import Training, apply
@@ -54,18 +55,37 @@ class BestClassifier(Classifier):
         return np.hstack(columns).astype(np.float32)
 
     def _practice(self, pairs: Pairs) -> Pairs:
-        """The pairs to learn from. If the predictor's heads learned from the same, only those new to the heads."""
-        if len(pairs) > MOST_PAIRS and not self.material.background:
-            taxonomy = self.material.taxonomy
+        """The pairs to learn from. Of WordNet's own, those that are new to the predictor's heads,
+        and mostly in a word's usual sense: from rare senses it would learn that a common word can be anything."""
+        draw, taxonomy = np.random.default_rng(self.material.seed), self.material.taxonomy
+        if (
+            len(pairs) > MOST_PAIRS
+            and self.material.teacher.material.taxonomy.lexical
+            and not self.material.background
+        ):
             unseen = {
                 key(name)
                 for concept in np.flatnonzero(held_out(taxonomy))
                 for name in taxonomy.names[concept]
             }
-            fresh = np.array([word in unseen for word in pairs.keys[0]])
+            kept = np.array(
+                [
+                    label > 0 and x in unseen and draw.random() < _usualness(taxonomy, x, y)
+                    for x, y, label in zip(*pairs.keys, pairs.labels, strict=True)
+                ]
+            )
             # A made-up false pair follows the true pair that it came from.
-            pairs = pairs[fresh[np.maximum.accumulate(np.arange(len(pairs)) * (pairs.labels > 0))]]
-        return pairs[np.random.default_rng(self.material.seed).permutation(len(pairs))[:MOST_PAIRS]]
+            pairs = pairs[kept[np.maximum.accumulate(np.arange(len(pairs)) * (pairs.labels > 0))]]
+        return pairs[draw.permutation(len(pairs))[:MOST_PAIRS]]
+
+
+def _usualness(taxonomy: Taxonomy, hyponym: str, hypernym: str) -> float:
+    """1 if the pair holds for the hyponym's first sense, 1/4 for its second, and so on."""
+    above = taxonomy.senses.get(hypernym, ())
+    senses = enumerate(taxonomy.senses.get(hyponym, ()), 1)
+    return next(
+        (rank**-2 for rank, sense in senses if not taxonomy.ancestors([sense]).keys().isdisjoint(above)), 0
+    )
 
 
 def _entries(wordnet: Atlas, pairs: Pairs) -> np.ndarray:

@@ -11,7 +11,7 @@ from ...files.words import key, stable_share
 from ...taxonomy import Taxonomy
 
 HELD_OUT = 0.2  # The share of concepts kept from the heads, so that the ranker sees them err as they will.
-NOISE = 0.02
+NOISE = 0.02  # The share of gibberish. Only a lexicon has enough words to tell it by.
 
 
 class Exercise(NamedTuple):
@@ -44,7 +44,9 @@ def exercises(taxonomy: Taxonomy, concepts: np.ndarray, most: int, seed: int) ->
             if name in sentence
         ]
         made += [Exercise(use, parents) for use in uses[:1]]
-    made += [Exercise(Query(_noise(draw)), []) for _ in range(int(NOISE * len(made)))]
+    made += [
+        Exercise(Query(_noise(draw)), []) for _ in range(int(NOISE * len(made)) if taxonomy.lexical else 0)
+    ]
     draw.shuffle(made)
     return made[:most]
 

@@ -18,6 +18,7 @@ class Places:
         self.atlas = atlas = predictor.atlas
         self.heads = predictor.heads
         self.phrases = [f" {cues.phrase(term)}" for term in terms]
+        self.lengths = np.log1p([len(term) for term in terms]) / 2
         self.vectors = atlas.space.embed_texts([key(term) for term in terms])
         self.senses = from_lists([atlas.own(term) for term in terms], atlas.size, by_rank=True)
         hidden = self.senses.sign()
@@ -61,7 +62,14 @@ class Places:
             [self.phrases[one].endswith(self.phrases[other]) for one, other in zip(x, y, strict=True)]
         )
         general = [*(counts[y] for counts in self.generality), self.above[y].sum(axis=1) / 10]
-        return [*columns, *general, self.sure[x], ends, overlap(self.above[x], self.parents[y])]
+        return [
+            *columns,
+            *general,
+            self.sure[x],
+            self.lengths[x],
+            ends,
+            overlap(self.above[x], self.parents[y]),
+        ]
 
     def _between(self, x: np.ndarray, y: np.ndarray) -> list[np.ndarray]:
         """How alike the two words and their places are."""

@@ -23,6 +23,7 @@ RULE = {
     "definition: mention": 1.5,
     "heads: cosine": 1.0,
     "wordnet: entry parent": 1.5,
+    "wordnet: entry": 2.0,
     "wordnet: predicted": 1.0,
     "prior: leaf": -1.0,
 }

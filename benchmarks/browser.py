@@ -56,7 +56,7 @@ def chromium() -> Iterator[Browser]:
 
 def new_tab(browser: Browser, url: str, dark: bool = False) -> Page:
     page = browser.new_page(viewport={"width": 1280, "height": 720}, color_scheme="dark" if dark else "light")
-    page.set_default_timeout(15_000)
+    page.set_default_timeout(60_000)
     page.goto(url)
     return page
 

@@ -41,6 +41,7 @@ TENSORS = "\n".join(ROWS).replace(" ", "\t")
 SAME = {
     "glove.txt": TEXT,
     "header.vec": "7 3\n" + TEXT.replace("\n", " \r\n"),
+    "old mac.txt": TEXT.replace("\n", "\r"),
     "bom.txt": ("7 3\n" + TEXT + "\n").encode("utf-8-sig"),
     "packed.txt.gz": gzip.compress(TEXT.encode()),
     "packed.zip": zipped({"README": "hello", "v.txt": TEXT}),

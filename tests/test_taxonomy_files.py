@@ -91,6 +91,7 @@ def test_a_cycle_is_named_and_every_traversal_ends():
         ("a.csv", "id,parent_id,name\n1,,Food\n2,9,Fruit", "line 3: no row has the parent's id, 9"),
         ("a.csv", "id,parent_id,name\n1,,Food\n1,,Fruit", "line 3: the id 1 already has another name"),
         ("a.csv", "id,parent_id,name\n1,,Food\n2,,Fruit", "no concept has a parent"),
+        ("a.csv", "id,parent_id\n1,\n2,1", "needs a column called “name”"),
         ("a.txt", "A > B\nA >  > C", "line 2: a level of this path is empty"),
         ("a.csv", "level 1,level 2,level 3\nA,,C", "line 2: a level is empty"),
         ("a.ttl", "this is not turtle", "not valid RDF"),

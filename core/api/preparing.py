@@ -10,7 +10,9 @@ from ..runs import training
 from ..runs.spec import Spec
 from ..spaces import DEFAULT_SPACE, Space, open_space
 from ..taxonomy import Taxonomy, wordnet
+from .classifying import scored_file
 from .evaluating import compare
+from .uploads import sample_path
 
 PAPER_MODELS = ("nn", "offset", "affine", "ffnn4")  # Shown on Explore beside the chosen model.
 EXAMPLE_CLASSIFIERS = ("mlp1", "svm", "hypernym-only")  # Compare opens on these.
@@ -42,6 +44,7 @@ STAGES: dict[str, Callable[[], object]] = {
     "neighbours": partial(ready_space, DEFAULT_SPACE),
     **{f"the {model} predictor": _run("predictor", model) for model in ("nn", "offset", "best")},
     "the best classifier": _run("classifier", "best"),
+    "the example list": partial(scored_file, str(sample_path("pairs")), [{"kind": "classifier"}]),
     **{f"the {model} predictor": _run("predictor", model) for model in PAPER_MODELS[2:]},
     "the mlp1 classifier": _run("classifier", "mlp1"),
     "the example comparison": partial(

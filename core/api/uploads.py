@@ -31,8 +31,12 @@ SAMPLES = {
 }
 
 
+def sample_path(kind: str) -> Path:
+    return ASSETS / "samples" / SAMPLES[kind]
+
+
 def sample(kind: str) -> Source:
-    return Source(SAMPLES[kind], (ASSETS / "samples" / SAMPLES[kind]).read_bytes())
+    return Source(SAMPLES[kind], sample_path(kind).read_bytes())
 
 
 def add_upload(shelf: Shelf, kind: str, source: Source) -> Item:

@@ -20,6 +20,10 @@ def saved_folder() -> Path:
     return _folder("saved")
 
 
+def guests_folder() -> Path:
+    return cache_folder() / "guests"
+
+
 def data_folder() -> Path:
     """Where users put downloads that kindof cannot fetch itself."""
     return Path(os.environ.get("KINDOF_DATA") or _folder("data")).expanduser().absolute()

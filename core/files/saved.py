@@ -11,7 +11,7 @@ from typing import Any
 
 from . import progress
 from .errors import InputError
-from .folders import cache_folder, draft, remove, saved_folder, write_file, writing
+from .folders import draft, guests_folder, remove, saved_folder, write_file, writing
 
 FORMAT = 1
 RECORD = "item.json"
@@ -41,7 +41,7 @@ class Shelf:
 
     @property
     def folder(self) -> Path:
-        return cache_folder() / "guests" / self.guest if self.guest else saved_folder()
+        return guests_folder() / self.guest if self.guest else saved_folder()
 
     def add(self, kind: str, name: str, files: Mapping[str, bytes] = {}, **details: Any) -> Item:
         key = secrets.token_hex(6)

@@ -66,7 +66,7 @@ class Table:
                 kept.append((line, cells))
         self.rows = kept
         if not kept:
-            raise InputError(f"no row has a {' and a '.join(roles)}", self.file)
+            raise InputError(f"no row has its {' and '.join(roles)} filled in", self.file)
 
     def summary(self) -> str:
         used = ", ".join(f"{role} = column {at + 1}" for role, at in self.columns.items())

@@ -51,7 +51,11 @@ class Job:
 
     def run(self) -> None:
         command = [sys.executable, "-P", "-m", f"{__package__}.worker"]
-        environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+        # torch's threads spin while they wait for each other, which is ruinous when a page wants a core too.
+        environment = os.environ | {
+            "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
+            "OMP_WAIT_POLICY": "PASSIVE",
+        }
         pipe, finished = subprocess.PIPE, False
         with suppress(OSError):
             with self._lock:

@@ -129,8 +129,8 @@ def transfer_report(spec: Spec, dataset: Dataset) -> dict[str, Any]:
 
 def _names(spec: Spec, dataset: Dataset, split: str) -> dict[str, Any]:
     names = {"task": dataset.name, "model": spec.model, "space": open_space(spec.space).name, "split": split}
-    if spec.model == "best" and not dataset.is_wordnet:
-        consulted = "without this task's words" if open_dataset(spec.data).hides_its_words else "whole"
+    if spec.model == "best" and not (learned := open_dataset(spec.data)).is_wordnet:
+        consulted = "without this task's words" if learned.hides_its_words else "whole"
         names["wordnet"] = consulted if spec.wordnet else "not used"
     return names
 

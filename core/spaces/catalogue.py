@@ -72,7 +72,7 @@ def _encoder(name: str, place: str, fingerprint: str) -> Space:
     return EncoderSpace(name, fingerprint, lambda folder: install_named(place, folder))
 
 
-@lru_cache(2)
+@lru_cache(4)
 def _glove(name: str) -> Space:
     def read() -> Iterator[Block]:
         return read_vectors(hub_file(*GLOVE), name, _member(name))

@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -63,13 +63,16 @@ class Encoder:
 
 class EncoderSpace(Space):
     def __init__(self, name: str, fingerprint: str, install: Callable[[Path], None]) -> None:
-        self.folder = cache.entry("encoder", fingerprint, install)
-        self.settings = json.loads((self.folder / "encoder.json").read_bytes())
+        self._folder = partial(
+            cache.entry, "encoder", fingerprint, install
+        )  # The cache may be cleared meanwhile.
+        self.settings = json.loads((self._folder() / "encoder.json").read_bytes())
         self.name, self.fingerprint, self.dimension = name, fingerprint, self.settings["dimension"]
 
     @cached_property
     def encoder(self) -> Encoder:
-        return Encoder(self.folder / "model.onnx", self.folder / "tokenizer.json", self.settings["pooling"])
+        folder = self._folder()
+        return Encoder(folder / "model.onnx", folder / "tokenizer.json", self.settings["pooling"])
 
     @cached_property
     def vocabulary(self) -> Vocabulary:

@@ -50,12 +50,6 @@ class Vocabulary:
             spare *= 8
         return found
 
-    def among(self, words: Iterable[str]) -> "Vocabulary":
-        rows = np.unique(self.rows(words))
-        rows = rows[rows >= 0]
-        index = Index(self.index.vectors[rows], cache.digest(self.index.fingerprint, rows.tolist()))
-        return Vocabulary([self.words[row] for row in rows], index, self.lengths[rows])
-
     @cached_property
     def _rows(self) -> dict[str, int]:
         return dict(zip(self.words, range(len(self.words)), strict=True))

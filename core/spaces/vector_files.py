@@ -87,7 +87,7 @@ def _read(stream: io.BufferedReader, name: str, metadata: bytes | None) -> Itera
     for pattern, what in IMPOSTORS.items():
         if re.match(pattern, start, re.IGNORECASE):
             raise InputError(f"these are not vectors: it looks like {what}", name)
-    if header := re.match(rb"(\d{1,18})[ \t]+(\d{1,18})[ \t]*\r?\n", start):
+    if header := re.match(rb"(\d{1,18})[ \t]+(\d{1,18})[ \t]*(\r?\n|\r)", start):
         stream.read(header.end())
         count, dimension = int(header[1]), int(header[2])
         limits.check(count, limits.WORDS, "words in a space", name, 1)
@@ -97,7 +97,7 @@ def _read(stream: io.BufferedReader, name: str, metadata: bytes | None) -> Itera
             formats.binary(stream, name, dimension) if binary else formats.text(stream, name, dimension, 2)
         )
         return formats.counted(blocks, count, name, "the header promises {:,} words")
-    rows = [line.split() for line in start.split(b"\n", 50)[:50] if line.strip()]
+    rows = [line.split() for line in start.splitlines()[:50] if line.strip()]
     if not rows:
         raise InputError("the file is empty", name)
     if b"\t" in start and all(formats.trailing_numbers(row) == len(row) for row in rows):

@@ -96,7 +96,7 @@ def _rows(stream: IO[bytes], name: str, line: int) -> Iterator[tuple[list[int], 
     while data := stream.read(BLOCK_BYTES):
         rest = stream.readline(BLOCK_BYTES)
         limits.check(len(rest), BLOCK_BYTES - 1, "bytes in a line", name, line)
-        rows = [row.rstrip() for row in (data + rest).replace(b"\t", b" ").removesuffix(b"\n").split(b"\n")]
+        rows = [row.rstrip() for row in (data + rest).replace(b"\t", b" ").splitlines()]
         if places := [place for place, row in enumerate(rows, line) if row]:
             yield places, list(filter(None, rows))
         line += len(rows)
@@ -128,8 +128,6 @@ def _parse(rows: list[bytes], places: list[int], dimension: int, name: str) -> n
                 raise _miscount(found, dimension, name, place) from error
         raise InputError(f"the numbers cannot be read ({error})", name, places[0]) from error
     vectors = np.vstack([np.asarray(batch.to_tensor()) for batch in table.to_batches()])
-    if len(vectors) != len(rows):
-        raise InputError("a carriage return stands in the middle of a line", name, places[0])
     _check_finite(vectors, places, name)
     return vectors
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from core.api import placing
+from core.api import placing, uploads
 from core.api.reviewing import Review, start_review
 from core.datasets.catalogue import open_tree
 from core.datasets.lists import read_terms
@@ -27,9 +27,11 @@ def show() -> None:
     subheading("1. Your taxonomy")
     item = intake("taxonomy", "a taxonomy", FORMS, "Food > Fruit > Apples\nFood > Bread > Bagels")
     if not item:
-        return soft(
-            "Upload a category tree and some new terms. kindof suggests a parent for each, and you review them."
+        soft(
+            "Upload a category tree and new terms: kindof suggests parents, and you review them. The sample begins:"
         )
+        st.code("\n".join(uploads.sample("taxonomy").text.splitlines()[:6]), language=None)
+        return
     tree = open_tree(open_source(item.reference))
     soft(tree.summary)
     if cycle := tree.taxonomy.cycle_note(range(len(tree.taxonomy))):

@@ -30,10 +30,13 @@ FORMS = "CSV, TSV, xlsx, JSON or JSON Lines, with hyponym, hypernym and, optiona
 def show() -> None:
     item = intake("pairs", "a list of pairs", FORMS, "dog, animal, 1\nwheel, car, 0")
     if not item:
-        return soft(
-            "Is each first word a kind of the second? Upload pairs such as “dog, animal” to have them scored."
+        soft(
+            "Is each first word a kind of the second? Until you add a list, this is how the sample is scored."
         )
-    if how_it_was_read(item, open_source(item.reference)):
+        file, specs = str(uploads.sample_path("pairs")), [Spec("classifier").as_dict()]
+        if scorings := remembered("The example", scored_file, default=True, file=file, specs=specs):
+            _results(scorings)
+    elif how_it_was_read(item, open_source(item.reference)):
         _score(item)
 
 

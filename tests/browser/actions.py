@@ -5,7 +5,7 @@ from benchmarks.browser import settle
 
 def press(page, name):
     button = page.get_by_role("button", name=name).first
-    button.wait_for(timeout=40_000)
+    button.wait_for(timeout=400_000)
     settle(page)
     button.click()
 

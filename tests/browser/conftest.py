@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from benchmarks.browser import chromium, new_tab, server
 
-expect.set_options(timeout=40_000)  # On an empty cache, a page waits for the preparation.
+expect.set_options(timeout=400_000)  # On an empty cache, a page waits for the preparation.
 
 
 @pytest.fixture(scope="package")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from benchmarks.browser import enter, server
+from benchmarks.browser import enter, server, settle
 from core.files.folders import ASSETS
 
 from .actions import cell, choose, download, press, upload
@@ -29,11 +29,14 @@ def test_pairs_are_corrected_scored_and_downloaded(visit):
     ]
     upload(page, "list of pairs", "<b>x</b>.csv", "\n".join(["general;specific;gold;remark", *rows]))
     expect(page.get_by_text("8 rows read (label = column 3, hyponym = column 1")).to_be_visible()
+    expect(page.get_by_text("Worst errors")).to_be_visible()
+    settle(page)
     page.get_by_text("correct the columns").click()
     choose(page, "Hyponym", "specific")
     choose(page, "Hypernym", "general")
     press(page, "Read it this way")
     expect(page.get_by_text("hyponym = column 2")).to_be_visible()
+    settle(page)
     expect(page.get_by_text("Worst errors")).to_be_visible()
     scored = rows_of(download(page, "csv"))
     assert [row["is_hypernym"] for row in scored[:3]] == ["True", "False", "True"]

@@ -23,11 +23,14 @@ _LEVEL = re.compile(r"(level|lvl|l|tier|category|cat|categorylevel)\d+|(sub)*cat
 
 def read_ids(source: Source, grid: Grid) -> TreeFile | None:
     def is_header(cells: list[str]) -> bool:
-        return {"id", "parent", "name"} <= named_columns(cells, ID_ROLES).keys()
+        named = named_columns(cells, ID_ROLES).keys()
+        return {"id", "parent", "name"} <= named or ("id" in named and "parentid" in map(plain, cells))
 
     if not any(map(is_header, _top(grid))):
         return None
     table = find_table(source, grid, ID_ROLES, is_header, width=2)
+    if "name" not in table.columns:
+        raise InputError("a table of ids needs a column called “name”", source.name)
     table.require("id", "name")
     builder = Builder()
     lines, ids = [line for line, _ in table.rows], table.column("id")

@@ -10,8 +10,9 @@ from core.datasets.lists import Query
 from core.files.errors import InputError
 from core.models import MODELS, create
 from core.runs import testing
+from core.runs.lesson import Lesson
 from core.runs.spec import Spec
-from core.runs.training import is_shipped, train
+from core.runs.training import SHIPPED, train
 
 CONTROLS = {"random", "constant", "nn", "majority"}
 EVERY = [(kind, name) for kind in MODELS for name in MODELS[kind]]
@@ -102,6 +103,19 @@ def test_runs_in_different_spaces_are_compared_on_the_same_items_and_answers(toy
     assert not any(answer.startswith("kind1") for answer in one.columns["answer"])
 
 
+def test_a_held_out_word_is_hidden_from_all_that_a_model_may_look_up(toy, write):
+    lesson = Lesson(Spec("predictor", holdout="test"), trained=None)
+    hidden, whole = set(lesson.parts.test.hyponyms), lesson.dataset.taxonomy
+    assert not hidden & (lesson.taxonomy.senses.keys() | set(lesson.train.hyponyms))
+    assert not any(lesson.taxonomy.definitions[sense] for word in hidden for sense in whole.senses[word])
+    background = Lesson(
+        Spec("predictor", unseen=str(write("a.csv", "dog,animal,1\noak,car,0"))), trained=None
+    )
+    assert not {"dog", "animal", "oak", "car"} & {
+        name.lower() for names in background.taxonomy.names for name in names
+    }
+
+
 def test_tiny_or_contradictory_lists_are_scored_but_say_what_training_lacks(write):
     path = write("a.csv", "dog,animal,1\ndog,animal,0\noak,tree,1")
     assert [row["is_hypernym"] for row in classify(path)] == [True] * 3
@@ -111,7 +125,7 @@ def test_tiny_or_contradictory_lists_are_scored_but_say_what_training_lacks(writ
 
 @pytest.mark.parametrize("kind", MODELS)
 def test_the_default_weights_are_shipped(kind):
-    assert is_shipped(train(Spec(kind)).key), "train them again with benchmarks/ship_weights.py"
+    assert (SHIPPED / train(Spec(kind)).key).is_dir(), "train them again with benchmarks/ship_weights.py"
 
 
 def test_best_places_new_terms_and_shows_why():
@@ -128,6 +142,12 @@ def test_best_keeps_senses_apart_and_a_definition_picks_one():
     assert set().union(*above()) >= {"fish", "musician", "musical instrument"}
     assert {"fish", "seafood"} & above(definition="a spiny fish of lakes and rivers")[0]
     assert "musician" in above(definition="a singer with a very low voice")[0]
+
+
+def test_a_concept_gets_no_credit_for_a_word_that_it_shares_with_another():
+    answers = [answer["id"] for answer in predict("e-bike", k=3)[0]["hypernyms"]]
+    assert "bicycle.n.01" in answers  # One of its names is "wheel".
+    assert "wheel.n.01" not in answers
 
 
 def test_best_is_unsure_of_gibberish():

@@ -12,7 +12,7 @@ from ..spaces import DEFAULT_SPACE
 from ..taxonomy import Taxonomy
 from .terms import Spellings, Terms, as_queries, check_count
 
-UNSURE = 0.15  # `best` is unsure when its first answer is less likely than this.
+UNSURE = 0.2  # `best` is unsure when its first answer is less likely than this.
 
 
 def predict(

@@ -82,10 +82,6 @@ def train(spec: Spec) -> Run:
         return _loaded[handle]
 
 
-def is_shipped(key: str) -> bool:
-    return (SHIPPED / key / WEIGHTS).is_file()
-
-
 def _kept(key: str) -> Path | None:
     """Weights that kindof ships, or that the user saved with a run."""
     saved = (item.folder for item in Shelf().items("run") if item.details["key"] == key)

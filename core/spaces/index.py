@@ -103,10 +103,10 @@ class Index:
         probes = pool[np.random.default_rng(0).choice(len(pool), min(PROBES, len(pool)), replace=False)]
         probes = probes[probes.any(axis=1)]
         tenth = top_k(probes, self.vectors, 10 + own)[1][:, -1:]
-        search_k = 1_000
+        search_k = max(1_000, len(self) // 40)
         while True:
             scores = self._ask(Forest(annoy, axes, search_k), probes, 10 + own)[1]
             recall = float(np.mean(scores[:, own:] >= tenth - 1e-5))
             if recall >= RECALL + own * MARGIN or search_k > min(TREES * len(self), 500_000):
                 return {"search_k": search_k, "recall": recall}
-            search_k = int(search_k * (1.25 if recall > 0.93 else 2))
+            search_k = int(search_k * (1.35 if recall > 0.93 else 2))

@@ -24,7 +24,7 @@ from .signals import CANDIDATES, Gathered, gather
 from .sparse import Votes, from_hits, from_lists, pick
 
 BATCH = 512
-MOST_EXERCISES = 32_000
+FEW_EXERCISES, MOST_EXERCISES = 4_000, 32_000  # For the ranker, without heads of its own and with them.
 SOURCES = ("names", "texts", "heads", "kin", "spelling", "definition", "cosine", "prior", "wordnet")
 
 
@@ -62,12 +62,18 @@ class BestPredictor(Predictor):
         taxonomy, seed = self.material.taxonomy, self.material.seed
         if not any(taxonomy.parents):
             raise InputError("training needs true pairs, and the training part has none", taxonomy.name)
-        self.weights, practice, most = {}, np.arange(len(taxonomy)), 4_000
-        if len(taxonomy) >= FEWEST_CONCEPTS and not self.material.background:
-            practice, most = np.flatnonzero(held_out(taxonomy)), MOST_EXERCISES
-            self.weights = learn_heads(
-                self.atlas, np.isin(np.arange(self.atlas.size), practice), seed, self.head_epochs
+        embedded = np.flatnonzero(
+            self.atlas.names.vectors.any(axis=1)[self.atlas.label_rows[: len(taxonomy)]]
+        )
+        if not any(taxonomy.parents[concept] for concept in embedded.tolist()):
+            raise InputError(
+                f"training needs true pairs whose words {self.material.space.name} knows", taxonomy.name
             )
+        self.weights, practice, most = {}, embedded, FEW_EXERCISES
+        if len(embedded) >= FEWEST_CONCEPTS and not self.material.background:
+            practice, most = embedded[held_out(taxonomy)[embedded]], MOST_EXERCISES
+            kept_out = np.isin(np.arange(self.atlas.size), practice)
+            self.weights = learn_heads(self.atlas, kept_out, seed, self.head_epochs)
         examples = self.examples(exercises(taxonomy, practice, most, seed))
         return self.weights | ranker.learn_ranker(*examples, seed, self.epochs)
 
@@ -156,18 +162,15 @@ class BestPredictor(Predictor):
         return self._spellings[concept] if self._spellings else self.material.taxonomy.label(concept)
 
     def _by_word(self, scores: dict[int, float]) -> dict[int, float]:
-        """In a lexicon a word is given once: in its likeliest sense, with the probability of any of its senses."""
-        taxonomy = self.material.taxonomy
-        if not taxonomy.lexical:
+        """In a lexicon a word is given once: in its likeliest sense, with the probability of any of them."""
+        if not self.material.taxonomy.lexical:
             return scores
-        words: dict[str, int] = {}
+        words: dict[str, list[int]] = {}
         for concept, _ in _by_score(scores):
-            words.setdefault(key(self._term(concept)), concept)
+            words.setdefault(key(self._term(concept)), []).append(concept)
         return {
-            concept: _hedged(
-                1 - math.prod(1 - scores.get(sense, 0) for sense in {concept, *taxonomy.senses.get(word, ())})
-            )
-            for word, concept in words.items()
+            senses[0]: _hedged(1 - math.prod(1 - scores[sense] for sense in senses))
+            for senses in words.values()
         }
 
     def _answer(self, batch: Batch, at: int, own: set[int], concept: int, score: float) -> Answer:

@@ -40,8 +40,9 @@ def sample(kind: str) -> Source:
 
 
 def add_upload(shelf: Shelf, kind: str, source: Source) -> Item:
-    """Save a file, or find the item that already holds it. A vector file is read later, by `open_space`."""
-    READERS.get(kind, bool)(source)
+    """Save a file, or find the item that already holds it. Vectors and corpora are read later, by a job."""
+    if kind in READERS:
+        READERS[kind](source)
     name = PurePosixPath(source.name.replace("\\", "/")).name or "upload"
     for item in shelf.items(kind):
         if item.details.get("file") == name and open_source(item.reference).data == source.data:

@@ -69,18 +69,12 @@ def predict(given: Namespace) -> None:
     from ..api import predicting
 
     def line(answer: Row) -> Row:
-        place = (
-            {"id": answer.get("id"), "path": " > ".join(answer.get("path", []))}
-            if given.out or given.train
-            else {}
-        )
-        place.pop("" if given.out else "id", None)
-        return {
-            "hypernym": answer["term"],
-            "score": answer["score"],
-            **place,
-            "evidence": predicting.evidence_in_words(answer),
-        }
+        shown = {"hypernym": answer["term"], "score": answer["score"]}
+        if given.out:
+            shown["id"] = answer.get("id")
+        if given.out or given.train:  # WordNet's paths are too long for a terminal.
+            shown["path"] = " > ".join(answer.get("path", []))
+        return shown | {"evidence": predicting.evidence_in_words(answer)}
 
     def lines(row: Row) -> list[Row]:
         remarks = [

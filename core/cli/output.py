@@ -1,5 +1,6 @@
 """Printing: results to standard output, progress and notes to standard error."""
 
+import io
 import json
 import re
 import sys
@@ -26,8 +27,10 @@ class Reporter:
         self.noted: set[str] = set()
 
     def __enter__(self) -> Self:
-        for stream in (sys.stdout, sys.stderr):
-            getattr(stream, "reconfigure", dict)(errors="backslashreplace")
+        if isinstance(
+            sys.stdout, io.TextIOWrapper
+        ):  # A terminal that lacks a letter must not end the command.
+            sys.stdout.reconfigure(errors="backslashreplace")
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -75,7 +75,7 @@ def _card(review: Review, taxonomy: Taxonomy, row: int) -> None:
         score.text(f"{answer['score']:.0%}")
         button.button(
             "Accept",
-            key=f"accept {rank}",
+            key=f"accept {row} {rank}",
             type="secondary" if rank else "primary",
             on_click=_decide,
             args=[review, {row: answer["id"]}],
@@ -91,7 +91,7 @@ def _card(review: Review, taxonomy: Taxonomy, row: int) -> None:
             placeholder="Type to search",
             on_change=lambda: _decide(review, {row: st.session_state[key]}),
         )
-        st.button("Leave it out", on_click=_decide, args=[review, {row: SKIP}])
+        st.button("Leave it out", key=f"leave {row}", on_click=_decide, args=[review, {row: SKIP}])
 
 
 @st.cache_resource(max_entries=4, show_spinner=False)

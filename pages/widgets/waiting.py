@@ -42,7 +42,8 @@ def ready(
     if not (job and seen and seen[0]):
         if ask and not st.button(ask, key=f"ask {key}", type="primary"):
             return None
-        job = QUEUE.submit(title, *call, "prepare" if default else "pages", "" if default else shelf().guest)
+        lane = "prepare" if default else "asked for" if ask else "pages"
+        job = QUEUE.submit(title, *call, lane, "" if default else shelf().guest)
         seen = (True, 0)
     _wait(job, seen, title, key, default)
     return None

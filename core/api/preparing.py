@@ -46,7 +46,6 @@ STAGES: dict[str, Callable[[], object]] = {
     "the best classifier": _run("classifier", "best"),
     "the example list": partial(scored_file, str(sample_path("pairs")), [{"kind": "classifier"}]),
     **{f"the {model} predictor": _run("predictor", model) for model in PAPER_MODELS[2:]},
-    "the mlp1 classifier": _run("classifier", "mlp1"),
     "the example comparison": partial(
         compare,
         [{"kind": "classifier", "model": model, "data": SAMPLE} for model in EXAMPLE_CLASSIFIERS],

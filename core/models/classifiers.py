@@ -46,7 +46,11 @@ class VectorClassifier(Classifier):
     def learn_from(self, inputs: np.ndarray, scale: np.ndarray) -> Weights: ...
 
     def learn(self) -> Weights:
-        inputs = self.features(self.vectors(self.material.train))
+        pairs = self.vectors(self.material.train)
+        inputs = np.empty((len(pairs.hyponyms), self.features(pairs, slice(1)).shape[1]), np.float32)
+        for rows in progress.batches(len(inputs), 4096, "Preparing pairs"):
+            inputs[rows] = self.features(pairs, rows)
+        del pairs
         scale = np.sqrt(np.mean(np.square(inputs[:10_000]), keepdims=True)) + 1e-12
         inputs /= scale
         return {"scale": scale} | self.learn_from(inputs, scale)

@@ -112,10 +112,12 @@ class Affine(Training, PointPredictor):
         # With components near 1, and the loss per dimension, one learning rate suits every space.
         scale = np.sqrt(np.mean(np.square(pairs.table[:10_000]), keepdims=True))
         with seeded(self.material.seed) as torch:
-            words, dev_words = torch.tensor(pairs.table / scale), torch.tensor(dev.table / scale)
+            words, dev_words = (
+                torch.as_tensor(np.divide(part.table, scale, out=part.table)) for part in (pairs, dev)
+            )
             x, t = torch.tensor(pairs.hyponyms), torch.tensor(pairs.hypernyms)
             network = layers([dimension, *self.hidden(dimension), dimension], self.dropout)
-            self.before_training(PairVectors(pairs.table / scale, pairs.hyponyms, pairs.hypernyms))
+            self.before_training(pairs)
 
             def loss(rows: "Tensor") -> "Tensor":
                 return self.loss(network(words[x[rows]]), words[t[rows]], words) / dimension**0.5

@@ -84,12 +84,11 @@ def fresh_home(*keep: str) -> Iterator[Path]:
 
 def report(what: str, *values: Any) -> None:
     """Print one row of a Markdown table."""
-    print(
-        "|",
-        " | ".join([what, *(f"{value:.3g}" if isinstance(value, float) else str(value) for value in values)]),
-        "|",
-        flush=True,
-    )
+    cells = [
+        format(value, ".3g" if value < 100 else ".0f") if isinstance(value, float) else value
+        for value in values
+    ]
+    print("", what, *cells, "", sep=" | ", flush=True)
 
 
 def run_parts(parts: Mapping[str, Callable[[], None]]) -> None:

@@ -12,7 +12,7 @@ from .common import PREPARED, fresh_home, kindof, report, run_parts
 
 def pairs() -> None:
     draw, words = random.Random(0), list(wordnet_nouns().senses)
-    with fresh_home(*PREPARED, "run") as home:
+    with fresh_home(*PREPARED) as home:
         for model, counts in {"mlp1": (100_000, 1_000_000), "best": (1_000, 10_000)}.items():
             for count in counts:
                 (home / "pairs.tsv").write_text(

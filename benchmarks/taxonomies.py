@@ -55,18 +55,11 @@ def branch(nodes: int) -> list[str]:
 
 def speed() -> None:
     words = [f"new {word}" for word in random.Random(0).sample(list(wordnet_nouns().senses), 1000)]
-    for nodes in (5_000, 50_000):
-        with fresh_home(*PREPARED) as home:
-            (home / "tree.txt").write_text("\n".join(branch(nodes)))
-            (home / "terms.txt").write_text("\n".join(words))
-            for what, terms in {
-                "ready": "dog",
-                "1,000 terms placed": f"--terms={home / 'terms.txt'}",
-            }.items():
-                report(
-                    f"{nodes:,} nodes, {what}: s, MB",
-                    *kindof("predict", terms, "--train", home / "tree.txt")[:2],
-                )
+    with fresh_home(*PREPARED) as home:
+        (home / "tree.txt").write_text("\n".join(branch(5_000)))
+        (home / "terms.txt").write_text("\n".join(words))
+        for what, terms in {"ready": "dog", "1,000 terms placed": f"--terms={home / 'terms.txt'}"}.items():
+            report(f"5,000 nodes, {what}: s, MB", *kindof("predict", terms, "--train", home / "tree.txt")[:2])
 
 
 if __name__ == "__main__":

@@ -84,7 +84,7 @@ class EncoderSpace(Space):
 
     def embed(self, terms: Sequence[str]) -> np.ndarray:
         keys = [key(term) for term in terms]
-        if len(keys) < LOOK_UP_FROM:
+        if len(keys) < LOOK_UP_FROM and "vocabulary" not in vars(self):  # Either way gives the same vectors.
             return self.embed_texts(keys)
         rows = self.vocabulary.rows(keys)
         vectors = self.vocabulary.index.vectors[rows]

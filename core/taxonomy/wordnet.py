@@ -1,5 +1,6 @@
 """WordNet 3.0, served from a snapshot: NLTK's reader is slow to load and not safe across threads."""
 
+import gc
 import json
 from functools import cache as once
 from pathlib import Path
@@ -48,4 +49,6 @@ def _read(part: str) -> Any:
 
     data = (cache.entry("wordnet", "3.0", build) / f"{part}.json").read_bytes()
     with without_collector():
-        return json.loads(data)
+        snapshot = json.loads(data)
+        gc.freeze()  # It lives as long as the process, so the collector need never scan it.
+    return snapshot

@@ -88,7 +88,7 @@ def report(what: str, *values: Any) -> None:
         format(value, ".3g" if value < 100 else ".0f") if isinstance(value, float) else value
         for value in values
     ]
-    print("", what, *cells, "", sep=" | ", flush=True)
+    print(f"| {what}", *cells, sep=" | ", end=" |\n", flush=True)
 
 
 def run_parts(parts: Mapping[str, Callable[[], None]]) -> None:

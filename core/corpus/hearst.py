@@ -72,7 +72,7 @@ def _noun(words: tuple[str, ...], ends_phrase: bool) -> str:
 
 
 def _lemma(phrase: str) -> str:
-    """The noun that a phrase is a form of; of "glasses" and "glass", the one with more senses. Empty if there is none."""
+    """The noun that a phrase is a form of, or nothing. Of "glasses" and "glass", the one with more senses."""
     taxonomy = wordnet()
     lemmas = [lemma for sense, lemma in taxonomy.readings(phrase).items() if taxonomy.pos[sense] == "n"]
     return max(lemmas, key=lambda lemma: (lemmas.count(lemma), lemma != phrase), default="")

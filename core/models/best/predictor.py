@@ -63,7 +63,7 @@ class BestPredictor(Predictor):
         if not any(taxonomy.parents):
             raise InputError("training needs true pairs, and the training part has none", taxonomy.name)
         embedded = np.flatnonzero(
-            self.atlas.names.vectors.any(axis=1)[self.atlas.label_rows[: len(taxonomy)]]
+            np.asarray(self.atlas.names.vectors.any(axis=1))[self.atlas.label_rows[: len(taxonomy)]]
         )
         if not any(taxonomy.parents[concept] for concept in embedded.tolist()):
             raise InputError(

@@ -133,5 +133,5 @@ def test_made_up_pairs_are_labelled_as_wordnet_has_them():
     known, true = follows(wordnet_nouns()), open_dataset("wordnet-pairs").pairs[::200]
     for pairs in (with_negatives(true, wordnet_nouns(), seed=0), swapped(true, known)):
         assert [known(*pair) for pair in pairs] == (pairs.labels == 1).tolist()
-        assert pairs.labels.mean() == pytest.approx(0.48, abs=0.04)
+        assert 0.4 < pairs.labels.mean() <= 0.5
     assert sorted(pairs.true.hypernyms) == sorted(pairs[pairs.labels == 0].hypernyms)

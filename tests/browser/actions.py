@@ -18,6 +18,8 @@ def upload(page, label, name, content):
 def choose(page, label, option):
     settle(page)
     box = page.get_by_role("combobox", name=label).first
+    box.hover()  # Scrolling to the box would close its list.
+    page.wait_for_timeout(500)
     box.click()
     box.fill(option)
     page.get_by_role("option", name=option).first.click()

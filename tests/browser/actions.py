@@ -28,7 +28,7 @@ def choose(page, label, option):
 def download(page, name, number=0):
     settle(page)
     with page.expect_download() as waiting:
-        page.get_by_role("button", name=name).nth(number).click()
+        page.get_by_test_id("stDownloadButton").get_by_role("button", name=name).nth(number).click()
     return waiting.value.path().read_bytes()
 
 

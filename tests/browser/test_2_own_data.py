@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 import zipfile
 from pathlib import Path
 
@@ -39,7 +38,7 @@ def test_pairs_are_corrected_scored_and_downloaded(visit):
     expect(page.get_by_text("hyponym = column 2")).to_be_visible()
     settle(page)
     expect(page.get_by_text("Worst errors")).to_be_visible()
-    scored = rows_of(download(page, re.compile("^csv$")))
+    scored = rows_of(download(page, "csv"))
     assert [row["is_hypernym"] for row in scored[:3]] == ["True", "False", "True"]
     assert [row["specific"] for row in scored[3:]] == [term.replace("=1", "'=1") for term in HOSTILE]
     assert scored[0]["remark"] == "mine"

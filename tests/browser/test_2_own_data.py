@@ -57,7 +57,10 @@ def test_a_list_is_trained_on_and_the_run_is_named_compared_downloaded_and_delet
     enter(page, "Name", "first try")
     assert "weights.safetensors" in zipfile.ZipFile(io.BytesIO(download(page, "Download run"))).namelist()
     other = visit("compare")
-    press(other, "Train what is missing")
+    ask = other.get_by_role("button", name="Train what is missing")
+    expect(ask.or_(other.get_by_text("Paired differences"))).to_be_visible()
+    if ask.count():  # A cache that is kept between runs has the comparison already.
+        press(other, "Train what is missing")
     expect(cell(other, "first try")).to_be_attached()
     press(page, "Delete")
     press(page, "Delete for good")

@@ -31,7 +31,7 @@ class Cost(NamedTuple):
 
 
 def data(name: str) -> Path:
-    """A benchmark set under KINDOF_DATA; docs/data.md says where each comes from."""
+    """A benchmark set under KINDOF_DATA; docs/setup.md says where each comes from."""
     return existing_file(data_folder() / name)
 
 

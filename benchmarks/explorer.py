@@ -3,7 +3,6 @@
 import random
 import threading
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
@@ -14,7 +13,7 @@ from playwright.sync_api import Page
 from core.taxonomy import wordnet_nouns
 
 from .browser import chromium, enter, new_tab, server, settle
-from .common import fresh_home, kindof, report, run_parts, timed
+from .common import fresh_home, kindof, report, timed
 
 
 def megabytes(pid: int) -> float:
@@ -74,9 +73,28 @@ def visit(page: Page, title: str) -> None:
     settle(page)
 
 
+def words(count: int) -> list[str]:
+    return random.sample(list(wordnet_nouns().senses), count)
+
+
+def pan(page: Page, steps: int = 30) -> float:
+    """Drag across the first plot. Gives the frames a second."""
+    plot = page.locator(".js-plotly-plot").first
+    plot.hover()
+    box = plot.bounding_box()
+    assert box
+    page.mouse.down()
+    start = time.perf_counter()
+    for step in range(steps):
+        page.mouse.move(box["x"] + box["width"] / 2 + 4 * step, box["y"] + box["height"] / 2)
+        page.evaluate("new Promise(requestAnimationFrame)")
+    rate = steps / (time.perf_counter() - start)
+    page.mouse.up()
+    return rate
+
+
 def pages() -> None:
     kindof("prepare")
-    words: Callable[[int], list[str]] = partial(random.Random().sample, list(wordnet_nouns().senses))
     with chromium() as browser, server() as running:
         page = new_tab(browser, running.url)
         search(page, "heron")
@@ -93,6 +111,7 @@ def pages() -> None:
         page.wait_for_selector(".gl-canvas")
         settle(page)
         report("Offsets of 20,000 arrows: s", time.perf_counter() - start)
+        report("Panning them: frames a second", pan(page))
         visit(page, "Train")
         page.get_by_text("Settings").click()
         page.get_by_role("spinbutton", name="Epochs").fill("1000")
@@ -102,17 +121,20 @@ def pages() -> None:
         report("Explore while a model trains: median s, worst s", *latencies(page, words(30)))
         visit(page, "Train")
         page.get_by_role("button", name="Cancel").click()
+
+
+def growth() -> None:
+    with chromium() as browser, server() as running:
         tabs = [new_tab(browser, running.url) for _ in range(10)]
         for tab in tabs:
             latencies(tab, words(2))
         before = megabytes(running.pid)
-        latencies(tabs[0], words(200))
+        latencies(tabs[0], words(1000))
         report(
-            "Server with ten tabs, before and after 200 queries: MB",
+            "Server with ten tabs, before and after 1,000 queries: MB",
             round(before),
             round(megabytes(running.pid)),
         )
 
 
-if __name__ == "__main__":
-    run_parts({part.__name__: part for part in (first_run, pages)})
+PARTS = {part.__name__: part for part in (first_run, pages, growth)}

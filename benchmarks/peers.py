@@ -1,4 +1,4 @@
-"""Speed beside what users would pick instead: `GLOVE=glove.6B.50d.txt python -m benchmarks.peers`.
+"""Speed beside what users would pick instead.
 
 Each row gives our seconds, the peer's, their ratio, and how far the answers agree.
 """
@@ -17,9 +17,10 @@ from core.models import create
 from core.runs.spec import Spec
 from core.runs.training import train
 from core.spaces import open_space
+from core.spaces.search import unit
 from core.taxonomy import wordnet_nouns
 
-from .common import Cost, command, fresh_home, kindof, report, run_parts, timed
+from .common import Cost, command, fresh_home, kindof, report, timed
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 GENSIM = "import json, sys; from gensim.models import KeyedVectors as K; "
@@ -58,11 +59,14 @@ def neighbours() -> None:
 
 
 def annoy() -> None:
-    model = train(Spec("predictor")).model
-    vectors = model.atlas.space.embed([f"old {word}" for word in list(wordnet_nouns().senses)[::300]])
-    indexes = {"hypernym candidates": (model.heads.inner, model.heads.project("hyponym", vectors, vectors))}
-    for name, (index, queries) in (indexes | {"WordNet's names": (model.atlas.names, vectors)}).items():
-        _versus_numpy(name, index, queries)
+    """Among the candidates of `best`, and among those of the paper's models in two spaces."""
+    model, glove = train(Spec("predictor")).model, open_space(os.environ["GLOVE"])
+    words = list(wordnet_nouns().senses)[::300]
+    vectors = model.atlas.space.embed([f"old {word}" for word in words])
+    _versus_numpy("best's candidates", model.heads.inner, model.heads.project("hyponym", vectors, vectors))
+    for space in (model.atlas.space, glove):
+        points = train(Spec("predictor", "offset", space.name)).model.points(words)
+        _versus_numpy(f"the words of {space.name}", space.vocabulary.index, unit(points[points.any(axis=1)]))
 
 
 def _versus_numpy(name: str, index: Any, queries: np.ndarray) -> None:
@@ -91,19 +95,17 @@ def encoding() -> None:
     from sentence_transformers import SentenceTransformer
 
     nouns, space, other = wordnet_nouns(), open_space("minilm"), SentenceTransformer(MINILM, device="cpu")
-    glosses, names = nouns.definitions[::8], [names[0] for names in nouns.names[::8]]
+    glosses, names = nouns.definitions, [names[0] for names in nouns.names[::40]]
     (ours, mine), (theirs, its) = (
         timed(lambda: space.embed_texts(glosses)),
         timed(lambda: other.encode(glosses)),
     )
-    # The task: find each of 2,000 names' own gloss among all these.
+    # The task: find every fortieth name's own gloss among them all.
     hits = [
-        ((encode(names[:2000]) @ found.T).argmax(axis=1) == np.arange(2000)).mean()
+        ((encode(names) @ found.T).argmax(axis=1) == np.arange(len(glosses))[::40]).mean()
         for encode, found in ((space.embed, mine), (other.encode, its))
     ]
-    versus(
-        "Encoding an eighth of the glosses", ours, theirs, "name finds gloss: {:.3f} and {:.3f}".format(*hits)
-    )
+    versus("Encoding the glosses", ours, theirs, "name finds gloss: {:.3f} and {:.3f}".format(*hits))
 
 
 def training() -> None:
@@ -150,5 +152,4 @@ def prediction() -> None:
     )
 
 
-if __name__ == "__main__":
-    run_parts({part.__name__: part for part in (neighbours, annoy, chain, encoding, training, prediction)})
+PARTS = {part.__name__: part for part in (neighbours, annoy, chain, encoding, training, prediction)}

@@ -162,17 +162,17 @@ def ablation() -> None:
     """Train the ranker again without each kind of signal. The signal still proposes candidates."""
     run = train(Spec("predictor"))
     taxonomy = run.lesson.taxonomy
-    names, features, filled, right = run.model.examples(
-        exercises(taxonomy, np.flatnonzero(held_out(taxonomy)), MOST_EXERCISES * 2 // 3, 0)
-    )
+    examples = run.model.examples(exercises(taxonomy, np.flatnonzero(held_out(taxonomy)), MOST_EXERCISES, 0))
+    names = examples.names
     for source in (
         "nothing",
         *(source for source in SOURCES if any(name.startswith(source) for name in names)),
     ):
         kept = [at for at, name in enumerate(names) if not name.startswith(f"{source}:")]
-        weights = ranker.learn_ranker(
-            [names[at] for at in kept], features.take(kept, axis=2), filled, right, seed=0, epochs=8
+        fewer = examples._replace(
+            names=[names[at] for at in kept], features=examples.features.take(kept, axis=2)
         )
+        weights = ranker.learn_ranker(fewer, seed=0, epochs=run.model.epochs)
         model = BestPredictor(without=source).fit(run.lesson, run.model.weights | weights)
         scores = [
             mrr(

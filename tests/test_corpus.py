@@ -1,7 +1,10 @@
+import contextlib
 import random
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as some
 from scipy.sparse import csr_array
 
 from core import embed, mine, neighbours
@@ -142,3 +145,26 @@ def test_mined_pairs_have_their_count_and_sentence(write):
         2,
         "I like dogs and other pets.",
     )
+
+
+FIELDS = some.tuples(
+    some.sampled_from(["1", "2", "3", "1-2", "#"]),
+    some.sampled_from(["dog", "of", ",", ""]),
+    some.sampled_from(["0", "1", "2", "3", "_", "²", "9" * 5000]),
+    some.sampled_from(["case", "prep", "pobj", "obl", ""]),
+)
+LINES = FIELDS.map(lambda fields: "{}\t{}\t_\t_\t_\t_\t{}\t{}\t_\t_".format(*fields)) | some.text(max_size=3)
+
+
+@given(some.lists(LINES, max_size=5))
+def test_any_parse_gives_contexts_of_its_words_or_our_own_error(lines):
+    with contextlib.suppress(InputError):
+        for tree in conllu.trees(lines, "a.conllu"):
+            assert all(tree[at].word for at, _ in dependency_contexts(tree))
+
+
+@given(some.binary(max_size=60))
+def test_any_bytes_give_words_or_our_own_error(tmp_path_factory, data):
+    (path := tmp_path_factory.mktemp("fuzz") / "a.txt").write_bytes(data)
+    with contextlib.suppress(InputError):
+        assert all(word.strip() for sentence in open_corpus(path).words("") for word in sentence)

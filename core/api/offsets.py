@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..datasets import WORDNET, Pairs, open_dataset
+from ..datasets import WORDNET, Pairs
 from ..evaluation.geometry import Projection, parallelism, project, shuffled_parallelism
 from ..files.errors import InputError
 from ..files.words import close_spellings, key, stable_share, unknown_note
@@ -56,8 +56,7 @@ def picture(
     """The `families`, `ladders` or `subtree` of some words with commas between them, or all pairs (`listed`)."""
     taxonomy, opened = ready_taxonomy(data), open_space(space)
     if view == "listed":
-        true = open_dataset(data).pairs.true
-        return lay_out(opened, listed(true[:: len(true) // MOST_ARROWS + 1]))
+        return lay_out(opened, listed(taxonomy))
     chosen = _names(taxonomy, words)
     if view == "subtree":
         return lay_out(
@@ -142,9 +141,17 @@ def subtree(taxonomy: Taxonomy, space: Space, root: str, levels: int) -> list[Ar
     return arrows
 
 
-def listed(pairs: Pairs) -> list[Arrow]:
-    """A list's true pairs. A branch is a hypernym."""
-    return [Arrow(hyponym, hypernym, hypernym, 1) for hyponym, hypernym in pairs.true]
+def listed(taxonomy: Taxonomy) -> list[Arrow]:
+    """Every edge between nouns but those of instances, evenly thinned if need be. A branch is a hypernym."""
+    edges = [
+        (child, parent)
+        for child, parents in enumerate(taxonomy.parents)
+        if taxonomy.pos[child] == "n" and child not in taxonomy.instances
+        for parent in parents
+    ]
+    kept = np.linspace(0, len(edges), min(len(edges), MOST_ARROWS), endpoint=False, dtype=int).tolist()
+    names = (map(taxonomy.label, edges[at]) for at in kept)
+    return [Arrow(hyponym, hypernym, hypernym, 1) for hyponym, hypernym in names]
 
 
 def lay_out(space: Space, arrows: Sequence[Arrow]) -> Layout:

@@ -38,9 +38,7 @@ def trees(lines: Iterable[str], file: str) -> Iterator[list[Token]]:
                     file,
                     number,
                 )
-            if (
-                "-" in fields[0] or "." in fields[0]
-            ):  # A span of several words, or a word that is only implied.
+            if "-" in fields[0] or "." in fields[0]:  # Several words, or one that is only implied.
                 continue
             if fields[0] != str(len(tree) + 1):
                 raise InputError(
@@ -48,7 +46,7 @@ def trees(lines: Iterable[str], file: str) -> Iterator[list[Token]]:
                     file,
                     number,
                 )
-            if not fields[6].isdecimal():
+            if not fields[6].isdecimal() or len(fields[6]) > 9:
                 raise InputError(
                     f"the head must be a number, not “{fields[6]}”; is the corpus parsed?", file, number
                 )

@@ -11,18 +11,19 @@ from ..spaces.word_space import Block
 from .reading import Corpus
 from .recipe import METHODS, Recipe, frequent
 
-EPOCHS = 5
+FEWEST_EPOCHS, MOST_EPOCHS = 3, 5
+ENOUGH_WORDS = 40_000_000  # Over all epochs. A large corpus needs fewer passes.
 
 
 def word2vec_vectors(corpus: Corpus, recipe: Recipe) -> Block:
     from gensim.models import Word2Vec
     from gensim.models.callbacks import CallbackAny2Vec
 
-    epochs = count()
+    begun = count()
 
     class Progress(CallbackAny2Vec):
         def on_epoch_begin(self, model: Word2Vec) -> None:
-            progress.step(f"Training {METHODS[recipe.method]}", next(epochs) / EPOCHS)
+            progress.step(f"Training {METHODS[recipe.method]}", next(begun) / epochs)
 
     # Tokenised once into a file, which gensim then streams without Python.
     with tempfile.TemporaryDirectory() as folder:
@@ -35,5 +36,6 @@ def word2vec_vectors(corpus: Corpus, recipe: Recipe) -> Block:
         # One thread, because several give other vectors each time.
         model = Word2Vec(sg=recipe.method == "skipgram", min_count=1, workers=1, seed=recipe.seed, **settings)
         model.build_vocab_from_freq(frequent(counts, recipe, corpus))
-        model.train(corpus_file=str(path), total_words=counts.total(), epochs=EPOCHS, callbacks=[Progress()])
+        epochs = min(max(ENOUGH_WORDS // counts.total(), FEWEST_EPOCHS), MOST_EPOCHS)
+        model.train(corpus_file=str(path), total_words=counts.total(), epochs=epochs, callbacks=[Progress()])
     return model.wv.index_to_key, model.wv.vectors

@@ -17,13 +17,14 @@ def data_file(name: str, url: str, sha256: str) -> Path:
         return local
 
     def fetch(folder: Path) -> None:
+        from http.client import HTTPException
         from urllib.request import urlopen
 
         progress.step(f"Downloading {local.name}")
         try:
             with urlopen(url, timeout=20) as response:
                 data = response.read()
-        except OSError as error:
+        except (OSError, HTTPException) as error:
             raise MissingError(f"Cannot download {url} ({error}). Save that file as {local}.") from error
         if hashlib.sha256(data).hexdigest() != sha256:
             raise MissingError(f"{url} is not the expected file. Save the original as {local}.")
@@ -32,7 +33,7 @@ def data_file(name: str, url: str, sha256: str) -> Path:
     return cache.entry("download", sha256, fetch) / local.name
 
 
-def hub_file(repository: str, name: str, revision: str | None = None, sha256: str | None = None) -> Path:
+def hub_file(repository: str, name: str, revision: str, sha256: str | None = None) -> Path:
     """A file of a Hugging Face model: from the data folder, the hub's own cache, or the hub."""
     local = data_folder() / repository / name
     if local.is_file():
@@ -48,6 +49,12 @@ def hub_file(repository: str, name: str, revision: str | None = None, sha256: st
             progress.step(f"Downloading {repository}", self.n / (self.total or float("inf")))
 
     def fetch(again: bool) -> Path:
+        if again or not huggingface_hub.try_to_load_from_cache(repository, name, revision=revision):
+            # Offline this fails at once, where the download would go on trying for half a minute.
+            address = huggingface_hub.hf_hub_url(repository, name, revision=revision)
+            huggingface_hub.get_hf_file_metadata(
+                address, timeout=huggingface_hub.constants.HF_HUB_ETAG_TIMEOUT
+            )
         options = {"revision": revision, "force_download": again, "tqdm_class": Bar}
         return Path(huggingface_hub.hf_hub_download(repository, name, **options))
 

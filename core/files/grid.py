@@ -40,13 +40,22 @@ def read_grid(source: Source) -> Grid:
         return Grid("xlsx", _filled(_workbook_rows(source), source))
     if is_json(source):
         return _json_grid(source)
-    limits.check(source.text.count("\n"), 2 * limits.ROWS, "rows", source.name)
     return text_grid(source, _delimiter(source.text) or "," * (source.suffix == ".csv"))
 
 
 def text_grid(source: Source, delimiter: str) -> Grid:
+    check_lines(source)
     rows = _delimited_rows(source, delimiter) if delimiter else lines(source.text)
     return Grid(delimiter, _filled(rows, source))
+
+
+def check_lines(source: Source) -> None:
+    """Refuse text with too many lines, or too long a one, before it is taken apart."""
+    limits.check(
+        max(map(source.text.count, "\n\r")) // 2, limits.ROWS, "rows", source.name
+    )  # Half may be empty.
+    if long := re.search(rf"(?<![^\r\n])[^\r\n]{{{limits.LINE_CHARACTERS + 1}}}", source.text):
+        limits.check(len(long[0]), limits.LINE_CHARACTERS, "characters in a line", source.name)
 
 
 def is_json(source: Source) -> bool:
@@ -114,13 +123,16 @@ def _workbook_rows(source: Source) -> Iterator[Row]:
         limits.check_archive(zipfile.ZipFile(io.BytesIO(source.data)), limits.WORKBOOK_BYTES, source.name)
         book = openpyxl.load_workbook(io.BytesIO(source.data), read_only=True, data_only=True)
         sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+        size = 0
         for sheet in sheets:
             sheet.reset_dimensions()
             filled = False
             for line, values in enumerate(sheet.iter_rows(values_only=True), 1):
+                limits.check(size := size + len(values), limits.CELLS, "cells", source.name)
                 limits.check(line, 2 * limits.ROWS, "rows", source.name)
                 filled = filled or any(values)
-                yield line, [_as_text(value) for value in values]
+                if values.count(None) < len(values):
+                    yield line, [_as_text(value) for value in values]
             if filled:
                 if len(sheets) > 1:
                     progress.note(f"{source.name} has {len(sheets)} sheets; “{sheet.title}” was read.")
@@ -140,16 +152,20 @@ def _json_grid(source: Source) -> Grid:
         except RecursionError:
             raise InputError("the JSON is nested too deeply", source.name, line) from None
 
-    filled = [(line, text.strip()) for line, (text,) in lines(source.text) if text.strip()]
+    stripped = ((line, text.strip()) for line, (text,) in lines(source.text) if not text.isspace())
+    filled = list(islice(stripped, limits.ROWS + 1))
     first = filled[0][1] if filled else "{}"
     if first[-1] == "}" or (first[-1] == "]" and (len(filled) > 1 or source.suffix == ".jsonl")):
         limits.check(len(filled), limits.ROWS, "rows", source.name)
         form, records = "jsonl", [(line, parse(text, line)) for line, text in filled]
     else:
         whole = parse(source.text, 1)
-        form, records = "json", list(enumerate(whole if isinstance(whole, list) else [whole], 1))
+        whole = whole if isinstance(whole, list) else [whole]
+        limits.check(len(whole), limits.ROWS, "rows", source.name)
+        form, records = "json", list(enumerate(whole, 1))
     keys = list(dict.fromkeys(key for _, record in records if isinstance(record, dict) for key in record))
     limits.check(len(keys), limits.COLUMNS, "columns", source.name)
+    limits.check(len(keys) * len(records), limits.CELLS, "cells", source.name)
 
     def cells(record: Any) -> list[str]:
         values = map(record.get, keys) if isinstance(record, dict) else record

@@ -7,6 +7,8 @@ from .errors import InputError
 FILE_BYTES = 200 * 2**20
 ROWS = 1_000_000
 COLUMNS = 1_000
+CELLS = 100_000_000  # Empty ones too: a small workbook or JSON file can stand for billions.
+LINE_CHARACTERS = 10_000_000  # In a table that is text.
 TERM_CHARACTERS = 300
 DEFINITION_CHARACTERS = 5_000
 WORDS = 5_000_000

@@ -65,6 +65,7 @@ class Answer(NamedTuple):
 @dataclass
 class Model(ABC):
     about: ClassVar[str]  # One line for menus.
+    recipe: ClassVar[int] = 1  # Raise it when the model would learn other weights from the same material.
     material: Material = field(init=False, repr=False, compare=False)
     weights: Weights = field(init=False, repr=False, compare=False)
 

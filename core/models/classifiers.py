@@ -9,7 +9,7 @@ import numpy as np
 from ..datasets import Pairs
 from ..files import progress
 from .base import Classifier, PairVectors, Weights, setting
-from .network import Training, apply, layers, seeded, sigmoid, train
+from .network import Training, apply, layers, preset, seeded, sigmoid, train
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -122,7 +122,7 @@ class Perceptron(Training, VectorClassifier):
     about = "A network of tanh layers and a softmax"
     depth: ClassVar[int]
     units: int = setting(500, "Units in each hidden layer", within=(1, 4096))
-    epochs: int = setting(20, "Passes over the data, of at most 65,536 examples each", within=(1, 1000))
+    epochs: int = preset("epochs", 20)
 
     def learn_from(self, inputs: np.ndarray, scale: np.ndarray) -> Weights:
         train, dev = self.material.train, self.material.dev

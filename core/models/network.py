@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
@@ -29,8 +29,13 @@ class Training:
     )
     batch_size: int = setting(256, "Examples in a step", within=(1, 2**16))
     l2: float = setting(0.0, "Penalty on large weights", within=(0, 1))
-    dropout: float = setting(0.0, "Share of hidden units switched off in each step", within=(0, 0.9))
+    dropout: float = setting(0.0, "Share of hidden units, if any, switched off in each step", within=(0, 0.9))
     optimiser: str = setting("sgd", "SGD with momentum, as in the paper, or Adam", "sgd", "adam")
+
+
+def preset(name: str, default: float) -> Any:
+    """One of the settings above, with another default."""
+    return field(default=default, metadata=Training.__dataclass_fields__[name].metadata)
 
 
 @contextmanager
@@ -55,6 +60,15 @@ def layers(sizes: Sequence[int], dropout: float = 0.0, relu: bool = False) -> "n
     for inputs, outputs in pairwise(sizes):
         stack += [nn.Linear(inputs, outputs), nn.ReLU() if relu else nn.Tanh(), nn.Dropout(dropout)]
     return nn.Sequential(*stack[:-2])
+
+
+def in_low_precision(network: "nn.Module", inputs: "Tensor") -> "Tensor":
+    """The network's outputs, worked out in bfloat16 where the hardware makes that faster."""
+    import torch
+
+    fast = inputs.is_cuda or bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    with torch.autocast(inputs.device.type, torch.bfloat16, enabled=fast):
+        return network(inputs).float()
 
 
 def apply(weights: Weights, inputs: np.ndarray, prefix: str = "", relu: bool = False) -> np.ndarray:

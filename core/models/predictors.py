@@ -11,7 +11,7 @@ from ..datasets.lists import Query
 from ..files.words import key, stable_share
 from ..spaces.search import top_k, unit
 from .base import Answer, PairVectors, Predictor, Weights, setting
-from .network import Training, apply, layers, seeded, train
+from .network import Training, apply, layers, preset, seeded, train
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -95,10 +95,8 @@ class Offset(PointPredictor):
 @dataclass
 class Affine(Training, PointPredictor):
     about = "A learned linear map, Wx + b"
-    learning_rate: float = setting(
-        0.3, "The size of the first steps; it then falls to zero", within=(1e-6, 10)
-    )
-    l2: float = setting(1e-6, "Penalty on large weights", within=(0, 1))
+    learning_rate: float = preset("learning_rate", 0.3)
+    l2: float = preset("l2", 1e-6)
 
     def hidden(self, dimension: int) -> list[int]:
         return []

@@ -22,7 +22,6 @@ from ..taxonomy import Taxonomy
 from ..taxonomy.edit import detach, subset, without
 from .spec import Spec
 
-VERSION = 1  # Raise it when a model would learn other weights from the same material.
 MOST_TRUE_PAIRS = 100_000  # For a classifier that makes its own false ones.
 
 
@@ -44,7 +43,7 @@ class Lesson:
         settings = {field.name: getattr(model, field.name) for field in fields(model) if field.init}
         uses_others = spec.model == "best" and not self.dataset.is_wordnet
         return cache.digest(
-            [VERSION, spec.kind, spec.model, settings, spec.seed, spec.holdout],
+            [model.recipe, spec.kind, spec.model, settings, spec.seed, spec.holdout],
             [self.space.fingerprint, self.dataset.fingerprint, self._unseen and self._unseen.fingerprint],
             uses_others and [spec.wordnet, spec.kind == "predictor" and self.listing],
         )

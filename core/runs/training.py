@@ -16,8 +16,8 @@ from ..datasets import Pairs
 from ..datasets.lists import Query
 from ..files import cache, progress
 from ..files.folders import ASSETS
-from ..files.saved import Shelf
-from ..models import create
+from ..files.saved import Item, Shelf
+from ..models import Model, create
 from .lesson import Lesson
 from .spec import Spec
 
@@ -53,10 +53,7 @@ class Run:
 
 def train(spec: Spec) -> Run:
     """The run for this spec: from memory, the cache, shipped or saved weights, or by training."""
-    lesson, model = (
-        Lesson(spec, lambda other: train(other).model),
-        create(spec.kind, spec.model, spec.settings),
-    )
+    lesson, model = _untrained(spec)
     key = lesson.key(model)
 
     def build(folder: Path) -> None:
@@ -80,6 +77,16 @@ def train(spec: Spec) -> Run:
         if len(_loaded) > IN_MEMORY:
             _loaded.popitem(last=False)
         return _loaded[handle]
+
+
+def is_outdated(saved: Item) -> bool:
+    """Whether a saved run's spec now stands for other weights, because its model or a file has changed."""
+    lesson, model = _untrained(Spec(**saved.details["spec"]))
+    return lesson.key(model) != saved.details["key"]
+
+
+def _untrained(spec: Spec) -> tuple[Lesson, Model]:
+    return Lesson(spec, lambda other: train(other).model), create(spec.kind, spec.model, spec.settings)
 
 
 def _kept(key: str) -> Path | None:

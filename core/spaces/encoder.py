@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -10,14 +11,17 @@ from typing import Any
 import numpy as np
 
 from ..files import cache
+from ..files.errors import NotReady
 from ..files.words import key
 from ..taxonomy import wordnet_nouns
 from .search import in_parallel, unit
 from .space import Space, Vocabulary
 
-BATCH_TOKENS = 256  # Small batches stay in the processor's cache.
+# A GPU comes first, if onnxruntime is built for one. Small batches stay in a processor's cache.
+BATCH_TOKENS = {"CUDAExecutionProvider": 8192, "CPUExecutionProvider": 256}
 MOST_TOKENS = 128
-LOOK_UP_FROM = 30_000  # For this many terms it pays to embed the vocabulary once and look them up.
+# For so many terms it pays to look them up in the vocabulary; and even to embed that first, once.
+LOOK_UP_FROM, BUILD_FROM = 2_000, 30_000
 
 
 class Encoder:
@@ -30,7 +34,9 @@ class Encoder:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # The batches are spread over the cores instead.
         options.log_severity_level = 3
-        self.session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+        providers = [name for name in BATCH_TOKENS if name in onnxruntime.get_available_providers()]
+        self.session = onnxruntime.InferenceSession(model, options, providers)
+        self.batch_tokens = BATCH_TOKENS[self.session.get_providers()[0]]
         self.tokenizer = tokenizers.Tokenizer.from_file(str(tokenizer))
         self.tokenizer.no_padding()
         self.tokenizer.enable_truncation(MOST_TOKENS)
@@ -49,7 +55,7 @@ class Encoder:
         batches = [
             rows[start : start + size]
             for length, rows in by_length.items()
-            for size in [max(BATCH_TOKENS // length, 1)]
+            for size in [max(self.batch_tokens // length, 1)]
             for start in range(0, len(rows), size)
         ]
 
@@ -84,7 +90,10 @@ class EncoderSpace(Space):
 
     def embed(self, terms: Sequence[str]) -> np.ndarray:
         keys = [key(term) for term in terms]
-        if len(keys) < LOOK_UP_FROM and "vocabulary" not in vars(self):  # Either way gives the same vectors.
+        if len(keys) >= LOOK_UP_FROM:
+            with suppress(NotReady), cache.building(False):
+                _ = self.vocabulary
+        if len(keys) < BUILD_FROM and "vocabulary" not in vars(self):  # Either way gives the same vectors.
             return self.embed_texts(keys)
         rows = self.vocabulary.rows(keys)
         vectors = self.vocabulary.index.vectors[rows]

@@ -1,7 +1,7 @@
 """What every space offers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -88,12 +88,8 @@ class Space(ABC):
         if len(texts) < 500:
             return Index(self.embed_texts(texts), fingerprint)
 
-        def build(folder: Path) -> None:
-            with (folder / "vectors.f32").open("wb") as file:
-                for part in progress.batches(len(texts), 4096, f"Embedding {len(texts):,} texts"):
-                    file.write(self.embed_texts(texts[part]).data)
-
-        return Index(map_vectors(cache.entry("vectors", fingerprint, build), self.dimension), fingerprint)
+        shape, doing = (len(texts), self.dimension), f"Embedding {len(texts):,} texts"
+        return cached_index(fingerprint, shape, lambda part: self.embed_texts(texts[part]), doing)
 
     def vocabulary_of(self, terms: Sequence[str]) -> Vocabulary:
         """These terms, spelled as given, as the words to search. Those without a vector are left out."""
@@ -103,6 +99,18 @@ class Space(ABC):
 
     def _lengths(self, words: Sequence[str]) -> np.ndarray:
         return np.linalg.norm(self.embed(words), axis=1)
+
+
+def cached_index(
+    fingerprint: str, shape: tuple[int, int], rows: Callable[[slice], np.ndarray], doing: str
+) -> Index:
+    """An index whose rows are worked out once, a batch at a time, and then mapped from disk."""
+
+    def build(folder: Path) -> None:
+        with (folder / "vectors.f32").open("wb") as file:
+            file.writelines(rows(part).data for part in progress.batches(shape[0], 4096, doing))
+
+    return Index(map_vectors(cache.entry("vectors", fingerprint, build), shape[1]), fingerprint)
 
 
 def map_vectors(folder: Path, dimension: int) -> np.ndarray:

@@ -13,7 +13,7 @@ from ..files.grid import lines as text_lines
 from .word_space import Block
 
 BLOCK_BYTES = 2**23
-_NUMBER = re.compile(rb"[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|nan|inf(inity)?)", re.IGNORECASE)
+_NUMBER = re.compile(rb"[+-]?((\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?|nan|inf(inity)?)", re.IGNORECASE)
 
 
 def trailing_numbers(fields: list[bytes]) -> int:

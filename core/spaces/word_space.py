@@ -57,7 +57,7 @@ def _store(name: str, blocks: Iterator[Block], folder: Path) -> None:
                 if (word := spaced(tokens[at])) in words:
                     keep[at], repeated = False, repeated + 1
                 words[word] = None
-            limits.check(len(words), limits.WORDS, "words in a space", name)
+            limits.check(len(words) + repeated + zeros, limits.WORDS, "words in a space", name)
             file.write(np.ascontiguousarray(vectors[keep] / length[keep, None]).data)
             lengths.append(length[keep])
             dimension = vectors.shape[1]

@@ -51,6 +51,6 @@ def show() -> None:
             "The `offset` predictor and the `svm` classifier, on test words of WordNet that all these spaces know.",
         )
         if scores := remembered(
-            "Scoring the spaces", hypernymy_scores, ask="Score these spaces", spaces=spaces
+            "Scoring the spaces", hypernymy_scores, spaces, ask="Score these spaces", spaces=spaces
         ):
             table(scores, "hypernymy scores")

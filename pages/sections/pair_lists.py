@@ -116,7 +116,7 @@ def _score(item: Item) -> None:
             "warning",
         )
     specs = [Spec("classifier", model, space, data).as_dict() for model in models]
-    if specs and (scorings := remembered("Scoring", scored_file, file=item.reference, specs=specs)):
+    if specs and (scorings := remembered("Scoring", scored_file, [space], file=item.reference, specs=specs)):
         _results(scorings)
 
 

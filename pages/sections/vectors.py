@@ -54,7 +54,9 @@ def _by_name() -> None:
 
 
 def _describe(space: str, name: str) -> None:
-    found = remembered(f"Reading {name}", uploads.describe_space, default=space == DEFAULT_SPACE, space=space)
+    found = remembered(
+        f"Reading {name}", uploads.describe_space, [space], default=space == DEFAULT_SPACE, space=space
+    )
     if found:
         search = (
             f"Annoy finds {found['recall']:.1%} of the ten nearest" if found["recall"] else "searched exactly"

@@ -7,11 +7,12 @@ from core.datasets.catalogue import SAMPLE
 from core.models import MODELS, Kind
 from core.runs.spec import Spec
 from core.runs.testing import splits_of
+from core.runs.training import is_outdated
 from core.spaces import DEFAULT_SPACE, open_space
 from pages.sections import comparison, paper
 from pages.widgets import choices
 from pages.widgets.frame import heading, sections
-from pages.widgets.text import soft
+from pages.widgets.text import notice, soft
 from pages.widgets.visitor import shelf
 from pages.widgets.waiting import ready, remembered
 
@@ -55,15 +56,20 @@ def side_by_side() -> None:
             "Split", {name: SPLITS[name] for name in SPLITS if name in splits_of(specs[chosen[0]])}, "split"
         )
     runs = {names[key]: specs[key] for key in chosen}
+    spaces = sorted({run.space for run in runs.values()})
     if not all(
-        ready("The space", open_space, default=space == DEFAULT_SPACE, space=space)
-        for space in {run.space for run in runs.values()}
+        ready("The space", open_space, default=space == DEFAULT_SPACE, space=space) for space in spaces
     ):
         return
-    version = [open_space(run.space).fingerprint for run in runs.values()]
+    for item in (item for item in own if item.reference in chosen and is_outdated(item)):
+        notice(
+            f"The model or the files of “{item.name}” have changed since it was saved, so it is trained again "
+            "for this comparison. Its saved scores are on Train.",
+            "warning",
+        )
     ask = "" if data == SAMPLE and chosen == default[:3] else "Train what is missing and compare"
     if result := remembered(
-        "The comparison", compare, version, ask, specs=[run.as_dict() for run in runs.values()], split=split
+        "The comparison", compare, spaces, ask, specs=[run.as_dict() for run in runs.values()], split=split
     ):
         comparison.show(runs, result)
 

@@ -5,7 +5,7 @@ import streamlit as st
 
 from core.api import offsets
 from core.api.preparing import ready_taxonomy
-from core.datasets import WORDNET, open_dataset
+from core.datasets import WORDNET
 from core.spaces import DEFAULT_SPACE, open_space
 from pages.figures.geometry import arrow_map, offset_map
 from pages.figures.style import COLOURS
@@ -48,9 +48,8 @@ if view in ASKS:
         example = offsets.example_words(taxonomy, view)
     words = boxes[1].text_input(label, example, key=f"{view}_{data[-6:]}", max_chars=2000, **KEPT)
     number = boxes[2].number_input(counted, 1, most, usual, key=f"{view}_count", **KEPT)
-version = open_space(space).fingerprint, open_dataset(data).fingerprint
 layout = remembered(
-    "The plot", offsets.picture, version, view=view, words=words, number=number, data=data, space=space
+    "The plot", offsets.picture, [space], view=view, words=words, number=number, data=data, space=space
 )
 if layout is None:
     st.stop()

@@ -1,7 +1,7 @@
 """Getting results that may have to be built first, without holding up the page."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -10,7 +10,9 @@ from core.api.preparing import STAGES, stages
 from core.files import cache
 from core.files.errors import NotReady
 from core.runs.jobs import QUEUE, Job
+from core.spaces import open_space
 
+from .choices import at_hand
 from .text import notice, soft
 from .visitor import shelf
 
@@ -52,13 +54,17 @@ def ready(
 def remembered(
     title: str,
     function: Callable[..., T],
-    version: object = None,
+    made_in: Iterable[str] = (),
     ask: str = "",
     default: bool = False,
     **arguments: Any,
 ) -> T | None:
-    """As `ready`, and the tab keeps the last result: for those that take a moment even from the cache."""
-    slot, key = f"result of {function.__name__} {title}", cache.digest(version, arguments)
+    """As `ready`, and the tab keeps the last result: for those that take a moment even from the cache.
+
+    The result is dropped when the file behind one of the spaces that it was `made_in` changes.
+    """
+    contents = [at_hand(open_space, space) and open_space(space).fingerprint for space in made_in]
+    slot, key = f"result of {function.__name__} {title}", cache.digest(contents, arguments)
     if st.session_state.get(slot, (None,))[0] != key:
         if (result := ready(title, function, ask, default, **arguments)) is None:
             return None

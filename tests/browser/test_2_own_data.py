@@ -13,6 +13,8 @@ from core.files.folders import ASSETS
 from .actions import cell, choose, download, press, upload
 
 HOSTILE = ["![x](http://example.invalid/y)", "<b>x</b>", "=1+1", "../x", "<img src=http://example.invalid/z>"]
+ABOVE = {"dog": "canine", "oak": "wood", "car": "vehicle", "rose": "shrub", "cod": "husk"}
+ABOVE |= {"wine": "alcohol", "gold": "metal", "tent": "shelter", "harp": "chordophone", "flu": "disease"}
 
 
 def rows_of(data):
@@ -132,19 +134,6 @@ def test_terms_stay_text(visit):
     assert not page.get_by_test_id("stMain").locator("img").count()
 
 
-def test_ten_tabs_get_their_own_answers(visit):
-    words = dict(
-        zip(
-            "dog oak car rose cod wine gold tent harp flu".split(),
-            "canine wood vehicle shrub husk alcohol metal shelter chordophone disease".split(),
-            strict=True,
-        )
-    )
-    for page, above in zip([visit(f"?word={word}") for word in words], words.values(), strict=True):
-        expect(page.locator(".k-chain")).to_contain_text(above)
-        expect(page.get_by_text("own edges are hidden from its look-ups")).to_be_visible()
-
-
 def test_guests_see_only_their_own_work_and_no_way_to_the_server(visit):
     with server("--host", "0.0.0.0") as shared:
         first = visit("your_data", at=shared.url)
@@ -159,3 +148,25 @@ def test_guests_see_only_their_own_work_and_no_way_to_the_server(visit):
         assert not second.get_by_text("Get GloVe").count() + second.get_by_text("path").count()
         third = visit(f"?space={Path(ASSETS, 'samples', 'tiny-vectors.txt')}", at=shared.url)
         expect(third.get_by_role("combobox", name="Space")).to_have_value("minilm")
+
+
+def test_ten_guests_upload_train_and_query_at_once(visit):
+    with server("--host", "0.0.0.0") as shared:
+        tabs = {word: visit("your_data", at=shared.url) for word in ABOVE}
+        for word, page in tabs.items():
+            rows = [f"{kind} {word} {number},{word}" for kind in ("red", "old") for number in range(20)]
+            upload(page, "list of pairs", f"{word}.csv", "\n".join(rows))
+        for page in tabs.values():
+            expect(page.get_by_text("40 rows read")).to_be_visible()
+            page.get_by_role("link", name="Train").click()
+        for word, page in tabs.items():
+            choose(page, "Data", f"{word}.csv")
+            choose(page, "Model", "constant")
+            press(page, "Train")
+        for word, page in tabs.items():
+            expect(page.get_by_text(f"The predictor constant in minilm, on {word}.csv")).to_be_visible()
+            page.get_by_role("link", name="Explore").click()
+            enter(page, "Word or phrase", word)
+        for word, page in tabs.items():
+            expect(page.locator(".k-chain")).to_contain_text(ABOVE[word])
+            expect(page.get_by_text("own edges are hidden from its look-ups")).to_be_visible()

@@ -35,8 +35,7 @@ class Atlas:
         labels = [key(names[0]) for names in taxonomy.names]
         self.rows = {term: row for row, term in enumerate(dict.fromkeys([*taxonomy.senses, *labels]))}
         self.names = space.index(list(self.rows))
-        texts = space.index(list(map(described, labels, taxonomy.definitions)))
-        self.texts = Index(texts.vectors, texts.fingerprint, probes=self.names.vectors)
+        self.texts = space.index(list(map(described, labels, taxonomy.definitions)))
 
         self.extra_rows = np.array([row for row, term in enumerate(listed) if term not in self.rows], int)
         self.labels = labels + [listed[row] for row in self.extra_rows]
@@ -61,6 +60,10 @@ class Atlas:
         """The concepts that are the term itself."""
         row = self.rows.get(key(term))
         return list(dict.fromkeys(self.taxonomy.find(term) + ([] if row is None else self.meanings[row])))
+
+    def names_apart_from(self, concepts: np.ndarray) -> np.ndarray:
+        """The rows of the taxonomy's names that mean none of the marked concepts."""
+        return np.flatnonzero((self.named @ concepts.astype(np.float32) == 0)[: len(self.taxonomy.senses)])
 
     def name_vectors(self, concepts: np.ndarray) -> np.ndarray:
         return self._vectors(self.names, self.label_rows[concepts], concepts)

@@ -9,9 +9,9 @@ from ...datasets.negatives import follows
 from ...files import progress
 from ...files.words import key
 from ...taxonomy import Taxonomy
-from ..base import Classifier, Weights, setting
+from ..base import Classifier, Weights
 from ..classifiers import learn_to_classify, probability
-from ..network import Training, apply
+from ..network import Training, apply, preset
 from .atlas import Atlas
 from .exercises import held_out
 from .places import Places, overlap
@@ -23,12 +23,15 @@ MOST_PAIRS, BLOCK = 40_000, 100_000
 @dataclass
 class BestClassifier(Classifier):
     about = "Asks where the best predictor would place each word, and compares the two places"
-    epochs: int = setting(20, "Passes over the data", within=(1, 1000))
+    recipe = 2
+    epochs: int = preset("epochs", 30)
 
     def learn(self) -> Weights:
         train, dev = self._practice(self.material.train), self.material.dev[:2000]
         parts = [(self.features(pairs), pairs.labels) for pairs in (train, dev)]
-        settings = Training(self.epochs, learning_rate=5e-3, batch_size=64, l2=0.1, optimiser="adam")
+        settings = Training(
+            self.epochs, 0.01, max(64, len(train) // 32), l2=0.5, dropout=0.2, optimiser="adam"
+        )
         return learn_to_classify(settings, [128, 64], self.material.seed, *parts, relu=True)
 
     def score(self, pairs: Pairs) -> np.ndarray:

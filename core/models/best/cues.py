@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -26,6 +27,7 @@ def words_of(text: str) -> list[str]:
     return [stem(word) for word in re.findall(r"[^\W_]+", text.lower())]
 
 
+@lru_cache(2**14)
 def phrase(text: str) -> str:
     return " ".join(words_of(text))
 

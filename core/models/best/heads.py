@@ -1,17 +1,16 @@
 """Two projection heads, one for hyponyms and one for hypernyms, trained so that a term lands near its parents."""
 
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...files import cache, progress
+from ...files import cache
 from ...spaces import Index
 from ...spaces.search import unit
-from ...spaces.space import map_vectors
+from ...spaces.space import cached_index
 from ..base import Weights
-from ..network import Training, apply, layers, seeded, train
+from ..network import Training, apply, in_low_precision, layers, seeded, train
 from .atlas import Atlas
 
 if TYPE_CHECKING:
@@ -32,17 +31,11 @@ class Heads:
     def _of_concepts(self, side: str, count: int) -> Index:
         fingerprint = cache.digest(self.atlas.fingerprint, side, self.weights[f"{side}.0.bias"].tolist())
 
-        def build(folder: Path) -> None:
-            with (folder / "vectors.f32").open("wb") as file:
-                for part in progress.batches(count, 4096, "Projecting concepts"):
-                    concepts = np.arange(part.start, part.stop)
-                    file.write(
-                        self.project(
-                            side, self.atlas.name_vectors(concepts), self.atlas.text_vectors(concepts)
-                        ).data
-                    )
+        def project(part: slice) -> np.ndarray:
+            concepts = np.arange(part.start, part.stop)
+            return self.project(side, self.atlas.name_vectors(concepts), self.atlas.text_vectors(concepts))
 
-        return Index(map_vectors(cache.entry("vectors", fingerprint, build), OUTPUTS), fingerprint)
+        return cached_index(fingerprint, (count, OUTPUTS), project, "Projecting concepts")
 
     @cached_property
     def hypernyms(self) -> Index:
@@ -66,8 +59,7 @@ class Heads:
 
 def learn_heads(atlas: Atlas, held_out: np.ndarray, seed: int, epochs: int) -> Weights:
     """Contrastive training on every name, alone or with its definition, except those of held-out concepts."""
-    free = np.flatnonzero(atlas.named @ held_out.astype(np.float32) == 0)
-    free = free[free < len(atlas.taxonomy.senses)]
+    free = atlas.names_apart_from(held_out)
     alone = (atlas.named[free] @ atlas.up).tocoo()
     defined = atlas.up.tocoo()
     kept = ~held_out[defined.row]
@@ -90,13 +82,11 @@ def learn_heads(atlas: Atlas, held_out: np.ndarray, seed: int, epochs: int) -> W
         names, texts, targets, inner, labels, log_chance = map(
             torch.tensor, (name_rows, text_rows, parents, atlas.inner, atlas.label_rows, chance)
         )
-        fast = table.is_cuda or bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
         def project(side: str, name: "Tensor", text: "Tensor") -> "Tensor":
             inputs = torch.cat([table[name], table[text]], dim=1).float() * dimension**0.5
-            with torch.autocast(table.device.type, torch.bfloat16, enabled=fast):
-                outputs = sides[side](torch.nn.functional.dropout(inputs, 0.1))
-            return torch.nn.functional.normalize(outputs.float())
+            outputs = in_low_precision(sides[side], torch.nn.functional.dropout(inputs, 0.1))
+            return torch.nn.functional.normalize(outputs)
 
         def loss(rows: "Tensor") -> "Tensor":
             drawn = inner[torch.randint(len(inner), (len(rows),))]

@@ -10,9 +10,9 @@ SHARP, BROAD = 0.04, 0.12  # Temperatures of the votes.
 RIDGE = 0.5
 
 
-def by_name(batch: Batch, exact: bool) -> dict[str, Votes]:
+def by_name(batch: Batch) -> dict[str, Votes]:
     atlas = batch.atlas
-    rows, cosines = atlas.names.search(batch.names, NEIGHBOURS, exact)
+    rows, cosines = atlas.names.search(batch.names, NEIGHBOURS)
     cosines = cosines * (pick(batch.hidden_names, rows) == 0)
     votes = {
         kind: from_hits(rows, weights, len(atlas.rows)) @ atlas.meaning_shares

@@ -5,6 +5,7 @@ import numpy as np
 from ...datasets.lists import Query
 from ...files.words import key
 from . import cues
+from .lineage import Lineage
 from .predictor import BestPredictor
 from .sparse import Votes, from_lists, leaders, pick, shares
 
@@ -32,14 +33,19 @@ class Places:
         self.projected = (
             [self.heads.project(side, self.vectors, self.vectors) for side in sides] if self.heads else []
         )
+        self.lineage = Lineage(self.heads.weights, self.vectors) if self.heads else None
         self.generality = [
             np.log1p(hidden @ counts) / 4 for counts in (atlas.child_counts, atlas.down @ atlas.child_counts)
         ]
 
     def features(self, x: np.ndarray, y: np.ndarray) -> np.ndarray:
-        return np.column_stack(
-            [*self._towards(x, y), *self._towards(y, x), *self._between(x, y), *self._under_senses(x, y)]
-        )
+        columns = [
+            *self._towards(x, y),
+            *self._towards(y, x),
+            *self._between(x, y),
+            *self._under_senses(x, y),
+        ]
+        return np.column_stack(columns + (self.lineage.features(x, y) if self.lineage else []))
 
     def _towards(self, x: np.ndarray, y: np.ndarray) -> list[np.ndarray]:
         """Evidence that y is among the expected ancestors of x."""

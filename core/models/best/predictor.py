@@ -20,17 +20,19 @@ from .background import Background
 from .batch import Batch
 from .exercises import Exercise, exercises, held_out
 from .heads import FEWEST_CONCEPTS, Heads, learn_heads
+from .lineage import learn_lineage
 from .signals import CANDIDATES, Gathered, gather
-from .sparse import Votes, from_hits, from_lists, pick
+from .sparse import Votes, from_dicts, from_hits, pick
 
 BATCH = 512
-FEW_EXERCISES, MOST_EXERCISES = 4_000, 32_000  # For the ranker, without heads of its own and with them.
+FEW_EXERCISES, MOST_EXERCISES = 4_000, 40_000  # For the ranker, without heads of its own and with them.
 SOURCES = ("names", "texts", "heads", "kin", "spelling", "definition", "cosine", "prior", "wordnet")
 
 
 @dataclass
 class BestPredictor(Predictor):
     about = "Gathers candidates from neighbours, spelling and the definition, and re-ranks them"
+    recipe = 2
     head_epochs: int = setting(
         22, "Epochs for the projection heads, which only large taxonomies train", within=(1, 500)
     )
@@ -74,21 +76,23 @@ class BestPredictor(Predictor):
             practice, most = embedded[held_out(taxonomy)[embedded]], MOST_EXERCISES
             kept_out = np.isin(np.arange(self.atlas.size), practice)
             self.weights = learn_heads(self.atlas, kept_out, seed, self.head_epochs)
+            self.weights |= learn_lineage(
+                self.atlas, self.atlas.names_apart_from(kept_out), seed, self.head_epochs
+            )
         examples = self.examples(exercises(taxonomy, practice, most, seed))
-        return self.weights | ranker.learn_ranker(*examples, seed, self.epochs)
+        return self.weights | ranker.learn_ranker(examples, seed, self.epochs)
 
-    def examples(self, tasks: list[Exercise]) -> tuple[list[str], np.ndarray, np.ndarray, np.ndarray]:
-        """The features' names, their values for each task's candidates, and which are there and which right."""
-        filled, right = np.zeros((2, len(tasks), CANDIDATES), bool)
+    def examples(self, tasks: list[Exercise]) -> ranker.Examples:
+        filled, credit = (np.zeros((len(tasks), CANDIDATES), kind) for kind in (bool, np.float32))
+        queries, credits, weights, keep_synonyms = zip(*tasks, strict=True)
         for part in progress.batches(len(tasks), BATCH, "Gathering examples for the ranker"):
-            queries, parents, keep_synonyms = zip(*tasks[part], strict=True)
-            gathered = self._gather(Batch(self.atlas, queries, keep_synonyms), exact=True)
+            gathered = self._gather(Batch(self.atlas, queries[part], keep_synonyms[part]), exact=True)
             if not part.start:
                 names = self._used(gathered)
                 features = np.zeros((len(tasks), CANDIDATES, len(names)), np.float16)
             features[part], filled[part] = ranker.stack(gathered, names), gathered.filled
-            right[part] = pick(from_lists(parents, self.atlas.size), gathered.concepts) > 0
-        return names, features, filled, right
+            credit[part] = pick(from_dicts(credits[part], self.atlas.size), gathered.concepts) * filled[part]
+        return ranker.Examples(names, features, filled, credit, np.array(weights, np.float32))
 
     def _gather(self, batch: Batch, exact: bool) -> Gathered:
         return gather(batch, self.heads, self.background, exact)
@@ -120,7 +124,7 @@ class BestPredictor(Predictor):
                 found = {
                     c: score for c, score in zip(concepts.tolist(), scores.tolist(), strict=True) if score
                 }
-                best = _by_score(self._by_word(self._allowed(found, own)))[:k]
+                best = _by_score(self._by_word(self._allowed(found, own), batch.queries[at]))[:k]
                 answers.append([self._answer(batch, at, own, *answer) for answer in best])
         return answers
 
@@ -161,7 +165,7 @@ class BestPredictor(Predictor):
     def _term(self, concept: int) -> str:
         return self._spellings[concept] if self._spellings else self.material.taxonomy.label(concept)
 
-    def _by_word(self, scores: dict[int, float]) -> dict[int, float]:
+    def _by_word(self, scores: dict[int, float], query: Query) -> dict[int, float]:
         """In a lexicon a word is given once: in its likeliest sense, with the probability of any of them."""
         if not self.material.taxonomy.lexical:
             return scores
@@ -169,7 +173,7 @@ class BestPredictor(Predictor):
         for concept, _ in _by_score(scores):
             words.setdefault(key(self._term(concept)), []).append(concept)
         return {
-            senses[0]: _hedged(1 - math.prod(1 - scores[sense] for sense in senses))
+            senses[0]: _hedged(1 - math.prod(1 - scores[sense] for sense in senses), bool(query.definition))
             for senses in words.values()
         }
 
@@ -196,9 +200,10 @@ class BestPredictor(Predictor):
         return Answer(term, score, concept, evidence)
 
 
-def _hedged(probability: float) -> float:
+def _hedged(probability: float, defined: bool) -> float:
     """A lexicon's own words, which the ranker practised on, are placed more predictably than new ones are."""
-    return probability * (1.25 - 0.39 * probability)
+    lift, brake = (1.2, 0.38) if defined else (1.4, 0.55)
+    return probability * (lift - brake * probability)
 
 
 def _by_score(scores: dict[int, float]) -> list[tuple[int, float]]:

@@ -1,6 +1,6 @@
 """The small network that turns each candidate's signals into the probability that it is a hypernym."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -28,7 +28,15 @@ RULE = {
     "prior: leaf": -1.0,
 }
 RULE_BIAS = -7.0
-MOST_LISTS = 450_000  # Training sees at most this many lists of candidates, repeats included.
+MOST_LISTS = 280_000  # Training sees at most this many lists of candidates, repeats included.
+
+
+class Examples(NamedTuple):
+    names: list[str]
+    features: np.ndarray  # lists × candidates × names
+    filled: np.ndarray  # lists × candidates
+    credit: np.ndarray  # The same: 1 for a right answer.
+    weights: np.ndarray  # Of each list.
 
 
 def stack(gathered: Gathered, names: list[str]) -> np.ndarray:
@@ -48,9 +56,8 @@ def probabilities(weights: Weights, features: np.ndarray, filled: np.ndarray) ->
     return sigmoid((features @ weights["rule"] + RULE_BIAS + corrections).astype(float)) * filled
 
 
-def learn_ranker(
-    names: list[str], features: np.ndarray, filled: np.ndarray, right: np.ndarray, seed: int, epochs: int
-) -> Weights:
+def learn_ranker(examples: Examples, seed: int, epochs: int) -> Weights:
+    names, features = examples[:2]
     rule = np.array([RULE.get(name, 0) for name in names], np.float32)
     checked = len(features) // 20 if len(features) >= 5_000 else 0
     settings = Training(
@@ -59,7 +66,7 @@ def learn_ranker(
     with seeded(seed) as torch:
         network = layers([2 * len(names), *HIDDEN, 1], relu=True)
         torch.nn.init.zeros_(network[-1].weight)
-        every, present, gold, prior = map(torch.as_tensor, (features, filled, right & filled, rule))
+        every, present, gold, weights, prior = map(torch.as_tensor, (*examples[1:], rule))
 
         def logits(rows: "Tensor") -> "Tensor":
             x = every[rows].float()
@@ -69,15 +76,13 @@ def learn_ranker(
         def loss(rows: "Tensor") -> "Tensor":
             """Each candidate's own cross-entropy makes the scores probabilities; the list's puts a right one first."""
             y, t = logits(rows), gold[rows]
-            each = torch.nn.functional.binary_cross_entropy_with_logits(y, t.float(), reduction="none").sum(
-                dim=1
-            )
-            first = (y.logsumexp(dim=1) - y.masked_fill(~t, -1e4).logsumexp(dim=1)) * t.any(dim=1)
-            return (each + first / 2).mean()
+            each = torch.nn.functional.binary_cross_entropy_with_logits(y, t, reduction="none").sum(dim=1)
+            first = (y.logsumexp(dim=1) - (y + t.log().clamp_min(-1e4)).logsumexp(dim=1)) * t.amax(dim=1)
+            return ((each + first / 2) * weights[rows]).mean()
 
         def check() -> dict[str, float]:
             rows = torch.arange(len(features) - checked, len(features))
-            hits = gold[rows].gather(1, logits(rows).argsort(dim=1, descending=True)[:, :15])
+            hits = (gold[rows] == 1).gather(1, logits(rows).argsort(dim=1, descending=True)[:, :15])
             reciprocal = (hits / torch.arange(1, 16)).amax(dim=1)
             return {"dev loss": loss(rows).item(), "dev MRR": reciprocal.mean().item()}
 

@@ -56,15 +56,11 @@ class Gathered(NamedTuple):
 def gather(
     batch: Batch, heads: Heads | None, background: Callable[[Batch], dict[str, Votes]] | None, exact: bool
 ) -> Gathered:
+    """Unless `exact`, Annoy finds the heads' candidates. The 40 nearest names and texts are quicker without it."""
     atlas = batch.atlas
-    votes = (
-        neighbours.by_name(batch, exact)
-        | wording.mentions(batch)
-        | wording.likenesses(batch)
-        | _priors(batch)
-    )
+    votes = neighbours.by_name(batch) | wording.mentions(batch) | wording.likenesses(batch) | _priors(batch)
     votes |= neighbours.by_concept(
-        batch, "texts", atlas.texts.vectors, *atlas.texts.search(batch.texts, NEIGHBOURS, exact)
+        batch, "texts", atlas.texts.vectors, *atlas.texts.search(batch.texts, NEIGHBOURS)
     )
     if heads:
         hyponyms = heads.project("hyponym", batch.names, batch.texts)

@@ -1,12 +1,12 @@
 """Votes: sparse matrices with a row for each query and a column for each concept."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import chain
 
 import numpy as np
-from scipy.sparse import csr_array as Votes
+from scipy.sparse import csr_array
 
-__all__ = ["Votes", "from_hits", "from_lists", "leaders", "masked", "pick", "scaled", "shares", "strongest"]
+Votes = csr_array
 
 
 def from_lists(lists: Sequence[Sequence[int]], width: int, by_rank: bool = False) -> Votes:
@@ -15,6 +15,12 @@ def from_lists(lists: Sequence[Sequence[int]], width: int, by_rank: bool = False
     columns = np.fromiter(chain.from_iterable(lists), np.int64, starts[-1])
     ranks = np.arange(len(columns)) - starts[:-1].repeat(np.diff(starts))
     return Votes(((1 / (1 + ranks * by_rank)).astype(np.float32), columns, starts), (len(lists), width))
+
+
+def from_dicts(rows: Sequence[Mapping[int, float]], width: int) -> Votes:
+    votes = from_lists(list(map(list, rows)), width)
+    votes.data[:] = [value for row in rows for value in row.values()]
+    return votes
 
 
 def from_hits(columns: np.ndarray, values: np.ndarray, width: int) -> Votes:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ...files import limits
 from ...files.errors import InputError
-from ...files.grid import Grid, is_json, lines
+from ...files.grid import Grid, check_lines, is_json, lines
 from ...files.source import Source
 from ...files.table import DEFINITION, Roles, Skipped, cell, find_table, named_columns
 from .tree import Addition, PathRow, TreeFile, fresh_ids, from_paths
@@ -22,7 +22,7 @@ _SPACED = re.compile(r"(\d+)( +)(.+)")
 def read_lines(source: Source) -> TreeFile | None:
     if source.data.startswith(b"PK\x03\x04") or source.suffix in (".csv", ".tsv") or is_json(source):
         return None
-    limits.check(source.text.count("\n"), 2 * limits.ROWS, "rows", source.name)
+    check_lines(source)
     body = [(line, text) for line, (raw,) in lines(source.text) if (text := raw.strip()) and text[0] != "#"]
     if not (separator := _separator([text for _, text in body])) or "\t" in body[0][1].partition(">")[2]:
         return None
@@ -107,7 +107,9 @@ def _separator(texts: list[str]) -> str | None:
 
 
 def _split(text: str, separator: str, file: str, line: int) -> list[str]:
-    names = [name.strip() for name in re.split(r"\s+>\s*|(?<![\w/])>\s+" if " " in separator else ">", text)]
+    names = [
+        name.strip() for name in re.split(r"(?<!\s)\s+>\s*|(?<![\w/])>\s+" if " " in separator else ">", text)
+    ]
     names = names[:-1] if not names[-1] else names
     if not all(names):
         raise InputError("a level of this path is empty", file, line)

@@ -1,0 +1,6 @@
+"""Every speed figure: `GLOVE=glove.6B.50d.txt python -m benchmarks`, or the parts named after it."""
+
+from . import explorer, peers, scale
+from .common import run_parts
+
+run_parts({**peers.PARTS, **explorer.PARTS, **scale.PARTS})

@@ -165,7 +165,9 @@ def lay_out(space: Space, arrows: Sequence[Arrow]) -> Layout:
         raise InputError(f"There is no pair to draw that {space.name} has both words of.")
     terms, starts, ends = Pairs.from_rows(arrow[:2] for arrow in kept).terms
     vectors = space.embed(terms)
-    offsets = vectors[ends] - vectors[starts]
+    hyponyms, offsets = vectors[starts], vectors[ends]
+    shuffled = shuffled_parallelism(hyponyms, offsets)
+    offsets -= hyponyms  # In place: for many arrows, a fresh array costs more than the arithmetic.
     branches = np.unique([arrow.branch for arrow in kept], return_inverse=True)[1]
     members = np.split(np.argsort(branches), np.cumsum(np.bincount(branches))[:-1])
     within = [(value, len(rows)) for rows in members if (value := parallelism(offsets[rows])) is not None]
@@ -177,7 +179,7 @@ def lay_out(space: Space, arrows: Sequence[Arrow]) -> Layout:
         starts,
         ends,
         parallelism(offsets),
-        shuffled_parallelism(vectors[starts], vectors[ends]),
+        shuffled,
         sum(value * size for value, size in within) / sum(size for _, size in within) if within else None,
     )
 

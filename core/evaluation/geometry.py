@@ -4,8 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..spaces.search import unit
-
 AXES = 3
 
 
@@ -28,11 +26,14 @@ def project(vectors: np.ndarray) -> Projection:
 
 def parallelism(offsets: np.ndarray) -> float | None:
     """The mean cosine between every two offsets, in the full space. 1 means that all point the same way."""
-    directions = unit(offsets[offsets.any(axis=1)])
-    count, total = len(directions), directions.sum(axis=0, dtype=float)
+    lengths = np.sqrt(np.einsum("ij,ij->i", offsets, offsets))
+    count = int(np.count_nonzero(lengths))
+    total = (1 / np.where(lengths, lengths, 1) @ offsets).astype(float)
     return float((total @ total - count) / (count * (count - 1))) if count > 1 else None
 
 
 def shuffled_parallelism(hyponyms: np.ndarray, hypernyms: np.ndarray) -> float | None:
     """The same with the hypernyms dealt out at random: the part that any specific and general words would give."""
-    return parallelism(hypernyms[np.random.default_rng(0).permutation(len(hypernyms))] - hyponyms)
+    offsets = hypernyms[np.random.default_rng(0).permutation(len(hypernyms))]
+    offsets -= hyponyms
+    return parallelism(offsets)

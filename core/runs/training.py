@@ -72,10 +72,10 @@ def train(spec: Spec) -> Run:
     handle = cache.digest(key, lesson.listing, spec.as_dict(), str(folder))
     with _lock:
         if handle not in _loaded:
+            if len(_loaded) >= IN_MEMORY:  # The oldest goes, but a run under test before one that answers.
+                del _loaded[min(_loaded, key=lambda old: _loaded[old].lesson.spec.holdout == "none")]
             _loaded[handle] = Run(key, lesson, model.fit(lesson, load_file(folder / WEIGHTS)), folder)
         _loaded.move_to_end(handle)
-        if len(_loaded) > IN_MEMORY:
-            _loaded.popitem(last=False)
         return _loaded[handle]
 
 

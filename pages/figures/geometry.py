@@ -9,10 +9,11 @@ import plotly.graph_objects as go
 from core.api.offsets import Layout
 from core.evaluation.geometry import Projection
 
+from .strokes import strokes
 from .style import COLOURS, GREY, SYMBOLS, colour, figure, literal
 
 LINES = 17  # Of text, that fit above each other in a plot.
-LIGHT = 400  # With more arrows than this, WebGL draws them, without heads or labels.
+LIGHT = 400  # With more arrows than this, they lose their heads, shapes and labels.
 
 
 def word_map(projection: Projection, chain: Sequence[str], models: Sequence[str]) -> go.Figure:
@@ -55,14 +56,13 @@ def offset_map(
     layout: Layout, groups: dict[str, np.ndarray], shown: Sequence[str], dimensions: int
 ) -> go.Figure:
     """One point for each pair: its hypernym's vector minus its hyponym's."""
-    points, traces = layout.offsets.coordinates, []
+    points = layout.offsets.coordinates
     names = np.array([literal(f"{arrow.hyponym} → {arrow.hypernym}") for arrow in layout.arrows], object)
     labels = np.where(_uncluttered(points, names, range(len(names))), names, "")
-    for number, (group, rows) in enumerate(groups.items()):
-        if group in shown:
-            traces.append(
-                _points(points[rows], names[rows], labels[rows], number, group, dimensions, len(points))
-            )
+    traces = [
+        _points(points[rows], names[rows], labels[rows], number, group, dimensions, len(points))
+        for number, (group, rows) in _shown(groups, shown)
+    ]
     return _framed(traces, layout.offsets, dimensions)
 
 
@@ -74,33 +74,45 @@ def arrow_map(
     names = np.array([literal(term) for term in layout.terms], object)
     hypernyms_first = np.argsort(-np.bincount(layout.ends, minlength=len(names)), kind="stable").tolist()
     labels = np.where(_uncluttered(points, layout.terms, hypernyms_first), names, "")
-    for number, (group, rows) in enumerate(groups.items()):
-        if group not in shown:
-            continue
-        starts, ends = layout.starts[rows], layout.ends[rows]
-        lines = np.stack([points[starts], points[ends], np.full((len(rows), 3), np.nan)], axis=1).reshape(
-            -1, 3
-        )
-        style: dict[str, Any] = {
-            "mode": "lines",
-            "line": {"color": colour(number), "width": 1.2 if dimensions == 2 else 2},
-        }
-        if dimensions == 2 and count <= LIGHT:
-            heads = {"symbol": "arrow", "angleref": "previous", "size": [0, 9, 0] * len(rows), "standoff": 4}
-            style |= {
-                "mode": "lines+markers",
-                "marker": heads | {"color": colour(number), "line": {"width": 0}},
-            }
-        quiet = {
-            "hoverinfo": "skip",
-            "showlegend": False,
-            "legendgroup": number,
-            "opacity": 0.55 if count <= LIGHT else 0.25,
-        }
-        traces.append(_trace(dimensions, count)(**_xyz(lines, dimensions), **style, **quiet))
-        words = np.unique(np.r_[starts, ends])
+    pictured = []
+    for number, (group, rows) in _shown(groups, shown):
+        ends = np.c_[layout.starts[rows], layout.ends[rows]]
+        if dimensions == 2 and count > LIGHT:
+            pictured.append((colour(number), 0.3 * _opacity(len(rows)) ** 2, points[ends, :2]))
+        else:
+            traces.append(_arrows(points[ends], number, dimensions, count))
+        words = np.unique(ends)
         traces.append(_points(points[words], names[words], labels[words], number, group, dimensions, count))
-    return _framed(traces, layout.words, dimensions)
+    framed = _framed(traces, layout.words, dimensions)
+    if pictured:
+        ranges = framed.layout.xaxis.range, framed.layout.yaxis.range
+        framed.add_layout_image(strokes(pictured, *ranges))
+    return framed
+
+
+def _shown(groups: dict[str, np.ndarray], shown: Sequence[str]) -> list[tuple[int, tuple[str, np.ndarray]]]:
+    """Each group with its number, which picks its colour. The largest come first, so that they hide no other."""
+    numbered = [(number, group) for number, group in enumerate(groups.items()) if group[0] in shown]
+    return sorted(numbered, key=lambda entry: -len(entry[1][1]))
+
+
+def _opacity(count: int) -> float:
+    """The larger a group, the fainter, so that it shows its density."""
+    return min((LIGHT / count) ** 0.4, 1)
+
+
+def _arrows(ends: np.ndarray, number: int, dimensions: int, count: int) -> Any:
+    lines = np.concatenate([ends, np.full((len(ends), 1, 3), np.nan)], axis=1).reshape(-1, 3)
+    style: dict[str, Any] = {"mode": "lines", "line": {"color": colour(number), "width": 2}}
+    if dimensions == 2:
+        heads = {"symbol": "arrow", "angleref": "previous", "size": [0, 9, 0] * len(ends), "standoff": 4}
+        style = {
+            "mode": "lines+markers",
+            "line": {"color": colour(number), "width": 1.2},
+            "marker": heads | {"color": colour(number), "line": {"width": 0}},
+        }
+    quiet = {"hoverinfo": "skip", "showlegend": False, "opacity": 0.55 if count <= LIGHT else 0.25}
+    return _trace(dimensions, count)(**_xyz(lines, dimensions), **style, **quiet, legendgroup=number)
 
 
 def _uncluttered(points: np.ndarray, texts: Any, order: Sequence[int], letters: int = 75) -> np.ndarray:
@@ -128,7 +140,7 @@ def _points(
     dimensions: int,
     count: int,
 ) -> Any:
-    size = 4 if dimensions == 3 or count > LIGHT else 8
+    shape = {"symbol": SYMBOLS[number % len(SYMBOLS)], "size": 4 if dimensions == 3 else 8}
     return _trace(dimensions, count)(
         **_xyz(points, dimensions),
         mode="markers+text" if count <= LIGHT else "markers",
@@ -139,7 +151,9 @@ def _points(
         textfont={"size": 11},
         name=literal(group),
         legendgroup=number,
-        marker={"color": colour(number), "symbol": SYMBOLS[number % len(SYMBOLS)], "size": size},
+        legendrank=number,
+        marker={"color": colour(number)}
+        | (shape if count <= LIGHT else {"size": 3, "opacity": _opacity(len(points))}),
     )
 
 
@@ -166,4 +180,6 @@ def _axes(
 def _framed(traces: list[Any], projection: Projection, dimensions: int) -> go.Figure:
     axes = _axes(projection, projection.coordinates, dimensions)
     view = {"scene": axes} if dimensions == 3 else axes | {"dragmode": "pan"}
-    return figure(traces, 400, showlegend=True, uirevision=str(projection.explained), **view)
+    framed = figure(traces, 400, showlegend=True, uirevision=str(projection.explained), **view)
+    # Groups are hidden through the page's own control, which reaches the picture of the lines too.
+    return framed.update_legends(itemclick=False, itemdoubleclick=False, itemsizing="constant")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
 import streamlit as st
+from threadpoolctl import threadpool_limits
 
 from core.files import cache
 from core.files.folders import ASSETS
@@ -14,6 +15,7 @@ from .visitor import shelf
 
 @contextmanager
 def frame(title: str) -> Iterator[None]:
+    _use_one_core_a_tab()
     st.set_page_config(f"{title} · kindof", "🌳", layout="wide")
     st.logo(ASSETS / "logo.svg")
     st.html(ASSETS / "style.css")
@@ -21,6 +23,14 @@ def frame(title: str) -> Iterator[None]:
         notice("You are a guest on this server: your uploads and runs last only while this tab is open.")
     with guarded(), cache.building(False):  # Pages never build; they ask for a job.
         yield
+
+
+@st.cache_resource(show_spinner=False)
+def _use_one_core_a_tab() -> None:
+    """A page's products are small, and numpy's idle threads would spin on the core that the browser needs."""
+    import numpy  # noqa: F401
+
+    threadpool_limits(1, "blas")
 
 
 def heading(title: str, purpose: str) -> None:

@@ -63,6 +63,6 @@ def downloads(name: str, records: Callable[[], Records], label: str = "") -> Non
 
 
 def plot(figure: go.Figure, name: str, records: Callable[[], Records] | None = None) -> None:
-    st.plotly_chart(figure, key=f"plot {name}", config={"displaylogo": False})
+    st.plotly_chart(figure, key=f"plot {name}", config={"displaylogo": False, "plotGlPixelRatio": 1})
     if records:
         downloads(name, records, "coordinates")

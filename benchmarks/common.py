@@ -15,13 +15,8 @@ from core.files.source import existing_file
 
 T = TypeVar("T")
 KINDOF = [sys.executable, "-m", "core.cli"]
-PREPARED = (
-    "wordnet",
-    "encoder",
-    "vectors",
-    "atlas",
-    "annoy",
-)  # What `prepare` builds, less the trained models.
+# What `prepare` builds, less the trained models.
+PREPARED = ("wordnet", "encoder", "vectors", "atlas", "annoy")
 
 
 class Cost(NamedTuple):
@@ -45,19 +40,12 @@ def command(*arguments: object, repeats: int = 1) -> Cost:
     """The median time of a whole process, and its peak memory."""
 
     def once() -> Cost:
-        start = time.perf_counter()
-        with subprocess.Popen(
-            list(map(str, arguments)),
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            cwd=PROJECT,
-            text=True,
-        ) as process:
-            output = process.stdout.read() if process.stdout else ""
-            _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            raise RuntimeError(f"failed: {arguments}")
-        return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024, output)
+        # GNU time, because a direct child would be charged with this process's own peak.
+        line = ["/usr/bin/time", "--format=%M", *map(str, arguments)]
+        seconds, ended = timed(lambda: subprocess.run(line, capture_output=True, cwd=PROJECT, text=True))
+        if ended.returncode:
+            raise RuntimeError(ended.stderr)
+        return Cost(seconds, int(ended.stderr.split()[-1]) / 1024, ended.stdout)
 
     return sorted(once() for _ in range(repeats))[repeats // 2]
 

@@ -9,10 +9,12 @@ from core.datasets import Pairs
 from core.datasets.lists import Query
 from core.files.errors import InputError
 from core.models import MODELS, create
+from core.models.best.exercises import HEAD_CREDIT, exercises
 from core.runs import testing
 from core.runs.lesson import Lesson
 from core.runs.spec import Spec
 from core.runs.training import SHIPPED, train
+from core.taxonomy import wordnet_nouns
 
 CONTROLS = {"random", "constant", "nn", "majority"}
 EVERY = [(kind, name) for kind in MODELS for name in MODELS[kind]]
@@ -148,6 +150,26 @@ def test_a_concept_gets_no_credit_for_a_word_that_it_shares_with_another():
     answers = [answer["id"] for answer in predict("e-bike", k=3)[0]["hypernyms"]]
     assert "bicycle.n.01" in answers  # One of its names is "wheel".
     assert "wheel.n.01" not in answers
+
+
+def test_a_compounds_head_is_a_fair_answer_only_in_its_own_branch():
+    nouns = wordnet_nouns()
+
+    def credits(word):
+        tasks = exercises(nouns, np.array(nouns.senses[word][:1]), 100, seed=0)
+        [credit, *_] = (task.credit for task in tasks if task.query.term == word)
+        return {nouns.label(concept): value for concept, value in credit.items()}
+
+    assert credits("cleaning lady") == {"cleaner": 1, "lady": HEAD_CREDIT}
+    assert "horse" not in credits("seahorse")
+    assert predict("trainwoman")[0]["hypernyms"][0]["term"] == "woman"
+
+
+def test_a_long_list_scores_the_same_in_blocks(monkeypatch):
+    pairs = [("robin", "bird"), ("oak", "tree"), ("oak", "bird"), ("wheel", "car"), ("car", "vehicle")]
+    whole = [row["score"] for row in classify(pairs)]
+    monkeypatch.setattr("core.models.best.classifier.MOST_TERMS", 4)
+    assert [row["score"] for row in classify(pairs)] == pytest.approx(whole, abs=1e-3)
 
 
 def test_best_is_unsure_of_gibberish():

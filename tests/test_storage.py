@@ -19,7 +19,7 @@ from core.files.saved import RECORD, Shelf, open_item
 from core.files.source import Source, open_source
 from core.runs.jobs import Queue
 from core.runs.spec import Spec
-from core.runs.training import train
+from core.runs.training import is_outdated, train
 
 
 def entry(key, text="whole"):
@@ -134,6 +134,9 @@ def test_a_saved_run_outlives_the_cache_and_protects_its_data(own_home, toy, mon
     remove(train(spec).folder)
     monkeypatch.setattr("core.models.predictors.Affine.learn", None)
     assert train(spec).key == saved.details["key"]
+    assert not is_outdated(saved)
+    monkeypatch.setattr("core.models.predictors.Affine.recipe", 2)
+    assert is_outdated(saved)
     with pytest.raises(InputError, match="used by mine"):
         Shelf().delete(upload)
     Shelf().delete(saved)

@@ -27,9 +27,8 @@ class Reporter:
         self.noted: set[str] = set()
 
     def __enter__(self) -> Self:
-        if isinstance(
-            sys.stdout, io.TextIOWrapper
-        ):  # A terminal that lacks a letter must not end the command.
+        # A terminal that lacks a letter must not end the command.
+        if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")
         return self
 

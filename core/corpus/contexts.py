@@ -19,9 +19,8 @@ def dependency_contexts(tree: Sequence[Token]) -> Iterator[tuple[int, str]]:
         head, label = token.head, token.relation
         if label in ("case", "punct", "prep") or not head:
             continue
-        if (
-            label == "pobj" and tree[head - 1].relation == "prep"
-        ):  # Stanford's scheme hangs the noun from its preposition.
+        # Stanford's scheme hangs the noun from its preposition.
+        if label == "pobj" and tree[head - 1].relation == "prep":
             head, label = tree[head - 1].head, f"prep_{tree[head - 1].word}"
         elif number in prepositions and label.partition(":")[0] in ("obl", "nmod") and label != "nmod:poss":
             label = f"prep_{prepositions[number]}"

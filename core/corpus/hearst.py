@@ -44,10 +44,8 @@ def _items(text: str, backwards: bool) -> list[str]:
     joined = False
     for word in re.findall(r"[^\W_]+(?:['-][^\W_]+)*|\S", text)[:: -1 if backwards else 1]:
         if word in SEPARATORS:
-            if (
-                joined and items[-1] and word == "," and not backwards
-            ):  # A list ends with the item after "and".
-                break
+            if joined and items[-1] and word == "," and not backwards:
+                break  # A list ends with the item after "and".
             joined |= word != ","
             items += [[]] if items[-1] else []
         elif word in STOPS or not word[0].isalnum() or (word in DETERMINERS and items[-1] and not backwards):

@@ -18,9 +18,8 @@ from .reading import Corpus
 from .recipe import Recipe, frequent
 
 T = TypeVar("T")
-SMOOTHING = (
-    0.75  # Of the contexts' counts: PMI otherwise favours rare contexts (Levy, Goldberg and Dagan 2015).
-)
+# Of the contexts' counts: PMI otherwise favours rare contexts (Levy, Goldberg and Dagan 2015).
+SMOOTHING = 0.75
 CHUNK = 1_000_000
 
 
@@ -82,9 +81,8 @@ def _by_window(corpus: Corpus, recipe: Recipe) -> Counts:
         return sum((_tally(ids[:-far], ids[far:], total.shape) for far in range(1, recipe.window + 1)), total)
 
     for sentence in corpus.words("Counting contexts"):
-        stream += [
-            rows.get(word, -1) for word in sentence
-        ] + gap  # The gap keeps a window within its sentence.
+        # The gap keeps a window within its sentence.
+        stream += [rows.get(word, -1) for word in sentence] + gap
         if len(stream) > CHUNK:
             total, stream = after(stream), []
     total = after(stream)

@@ -21,9 +21,7 @@ class Dataset:
     read_taxonomy: Callable[[], Taxonomy] | None = None
     # What a train/dev/test split keeps together, if the pairs bring none. Labelled lists go by pair.
     split_by: Literal["pair", "hyponym"] = "hyponym"
-    is_wordnet: bool = (
-        False  # Answers come from the space's whole vocabulary, and there is no other background.
-    )
+    is_wordnet: bool = False  # Any word of the space may answer, and there is no other background.
     hides_its_words: bool = False  # They are removed from WordNet before a model may consult it.
 
     @cached_property

@@ -101,9 +101,8 @@ def paper_ranks(points: np.ndarray, targets: np.ndarray, vocabulary: Vocabulary)
             DEEPEST + 1,
         )
         radii = [np.linalg.norm(words[column] - centres, axis=1) for column in rows.T]
-        np.save(
-            folder / "radii.npy", np.sort(np.stack(radii, axis=1))[:, 1:]
-        )  # The nearest is the target itself.
+        # The nearest is the target itself.
+        np.save(folder / "radii.npy", np.sort(np.stack(radii, axis=1))[:, 1:])
 
     radii = np.load(
         cache.entry("radii", (vocabulary.index.fingerprint, distinct.tolist()), measure) / "radii.npy"

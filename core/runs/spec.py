@@ -21,9 +21,8 @@ class Spec:
     candidates: str | None = None  # A file of allowed answers.
     wordnet: bool = True  # As background knowledge, for other data.
     unseen: str | None = None  # A task whose words are removed from the data.
-    among: Sequence[
-        str
-    ] = ()  # Spaces that it is compared with: only what all of them know is asked or answered.
+    # Spaces that it is compared with: only what all of them know is asked or answered.
+    among: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         """Check the model and its settings, and keep only those that differ from the defaults."""

@@ -69,9 +69,8 @@ class Encoder:
 
 class EncoderSpace(Space):
     def __init__(self, name: str, fingerprint: str, install: Callable[[Path], None]) -> None:
-        self._folder = partial(
-            cache.entry, "encoder", fingerprint, install
-        )  # The cache may be cleared meanwhile.
+        # Asked for each time, because the cache may be cleared meanwhile.
+        self._folder = partial(cache.entry, "encoder", fingerprint, install)
         self.settings = json.loads((self._folder() / "encoder.json").read_bytes())
         self.name, self.fingerprint, self.dimension = name, fingerprint, self.settings["dimension"]
 

@@ -12,7 +12,7 @@ SIZE = (1200, 750)
 def strokes(
     groups: Iterable[tuple[str, float, np.ndarray]], x: Sequence[float], y: Sequence[float]
 ) -> dict[str, Any]:
-    """A Plotly image that covers these ranges. Each group is a colour, an opacity and an array of lines × ends × (x, y)."""
+    """A Plotly image that covers these ranges. Each group is a colour, an opacity and lines × ends × (x, y)."""
     corner, span = np.array([x[0], y[1]]), np.array([x[1] - x[0], y[0] - y[1]])
     # Pillow blends only into opaque images, so the colours and their cover are gathered apart.
     colours, cover = (Image.new("RGB", SIZE) for _ in range(2))

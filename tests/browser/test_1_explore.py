@@ -58,6 +58,9 @@ def test_offsets_opens_both_of_the_papers_pictures(visit):
     enter(page, "Words, with commas between", "oak, rose")
     expect(page.locator(".js-plotly-plot").last).to_contain_text("rose → shrub")
     assert download(page, "coordinates", 1).startswith(b"hyponym,hypernym,branch,level,PC1,PC2,PC3")
+    choose(page, "Pairs", "Every pair")
+    expect(page.get_by_test_id("stMetric").last).to_contain_text("20,000")
+    expect(page.locator(".js-plotly-plot image")).to_have_count(1)
 
 
 def test_training_draws_live_survives_a_reload_and_can_be_cancelled(visit):

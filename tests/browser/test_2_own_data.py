@@ -81,6 +81,15 @@ def test_vectors_become_a_space_on_every_page(visit):
     ]
 
 
+def test_a_space_by_path_follows_its_file(visit, write):
+    page, path = visit("your_data?job=Vectors"), write("changing.txt", "dog 1 0 0\ncat 1 1 0")
+    enter(page, "Or a large file's path, or a sentence encoder's hub name or folder", str(path))
+    expect(page.get_by_text("2 words, 3 dimensions")).to_be_visible()
+    path.write_text("dog 1 0 0\ncat 1 1 0\nowl 0 1 1")
+    press(page, "Try the sample")
+    expect(page.get_by_text("3 words, 3 dimensions")).to_be_visible()
+
+
 def test_a_taxonomy_is_measured_reviewed_and_grown(visit, shop):
     page = visit("your_data?job=Taxonomy")
     upload(page, "a taxonomy", "shop.txt", shop.read_text())

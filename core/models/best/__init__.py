@@ -1,4 +1,5 @@
 """The `best` models. The predictor gathers candidate concepts and re-ranks them; the classifier reads its beliefs.
 
-atlas → signals (with cues, heads and background) → ranker → predictor → places (with lineage) → classifier
+predictor:  atlas → batch → signals (neighbours, wording, cosines, heads, background) → ranker → answers
+classifier: places (the predictor's beliefs, and lineage) → a small network
 """

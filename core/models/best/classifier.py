@@ -1,5 +1,6 @@
 """The `best` classifier: is the second word among the ancestors that the predictor expects of the first?"""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,7 +18,7 @@ from .exercises import held_out
 from .places import Places, overlap
 from .sparse import from_lists
 
-MOST_PAIRS, BLOCK = 40_000, 100_000
+MOST_PAIRS, MOST_TERMS = 40_000, 150_000
 
 
 @dataclass
@@ -28,34 +29,30 @@ class BestClassifier(Classifier):
 
     def learn(self) -> Weights:
         train, dev = self._practice(self.material.train), self.material.dev[:2000]
-        parts = [(self.features(pairs), pairs.labels) for pairs in (train, dev)]
+        parts = [
+            (np.vstack([*self._features(pairs)] or [np.zeros((0, 1))]), pairs.labels)
+            for pairs in (train, dev)
+        ]
         settings = Training(
             self.epochs, 0.01, max(64, len(train) // 32), l2=0.5, dropout=0.2, optimiser="adam"
         )
         return learn_to_classify(settings, [128, 64], self.material.seed, *parts, relu=True)
 
     def score(self, pairs: Pairs) -> np.ndarray:
-        blocks = (pairs[start : start + BLOCK] for start in range(0, len(pairs), BLOCK))
-        return np.concatenate(
-            [[], *(probability(apply(self.weights, self.features(block), relu=True)) for block in blocks)]
-        )
+        scores = (probability(apply(self.weights, part, relu=True)) for part in self._features(pairs))
+        return np.concatenate([[], *scores])
 
-    def features(self, pairs: Pairs) -> np.ndarray:
-        if not len(pairs):
-            return np.zeros((0, 1), np.float32)
-        terms, x, y = pairs.terms
-        places = Places(self.material.teacher, terms)
-        columns = [
-            np.vstack(
-                [
-                    places.features(x[part], y[part])
-                    for part in progress.batches(len(pairs), 2048, "Scoring pairs")
-                ]
-            )
-        ]
-        if self.material.background:
-            columns.append(_entries(self.material.background.atlas, pairs))
-        return np.hstack(columns).astype(np.float32)
+    def _features(self, pairs: Pairs) -> Iterator[np.ndarray]:
+        """A batch at a time. Each word is placed once, unless there are too many to hold."""
+        size = len(pairs) + 1 if len(pairs.terms[0]) <= MOST_TERMS else MOST_TERMS // 2
+        for block in (pairs[start : start + size] for start in range(0, len(pairs), size)):
+            terms, x, y = block.terms
+            places = Places(self.material.teacher, terms)
+            for part in progress.batches(len(block), 2048, "Scoring pairs"):
+                columns = [places.features(x[part], y[part])]
+                if self.material.background:
+                    columns.append(_entries(self.material.background.atlas, block[part]))
+                yield np.hstack(columns).astype(np.float32)
 
     def _practice(self, pairs: Pairs) -> Pairs:
         """The pairs to learn from. Of WordNet's own, those that are new to the predictor's heads,

@@ -32,6 +32,10 @@ def phrase(text: str) -> str:
     return " ".join(words_of(text))
 
 
+def holds(text: str, name: str) -> bool:
+    return f" {phrase(name)} " in f" {phrase(text)} "
+
+
 def head_phrase(words: list[str]) -> list[str]:
     """*court of law* is a court."""
     return words[: next((at for at, word in enumerate(words) if at and word in PREPOSITIONS), len(words))]

@@ -1,10 +1,8 @@
 """The `best` predictor: gather candidate concepts, then re-rank them."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from scipy.sparse import vstack
@@ -14,7 +12,8 @@ from ...files import progress
 from ...files.errors import InputError
 from ...files.words import key
 from ..base import Answer, Predictor, Weights, setting
-from . import cues, ranker
+from . import ranker
+from .answers import Answers
 from .atlas import Atlas
 from .background import Background
 from .batch import Batch
@@ -42,6 +41,10 @@ class BestPredictor(Predictor):
     @cached_property
     def atlas(self) -> Atlas:
         return Atlas(self.material.taxonomy, self.material.space, self.material.candidates)
+
+    @cached_property
+    def answers(self) -> Answers:
+        return Answers(self.atlas)
 
     @cached_property
     def background(self) -> Background | None:
@@ -120,12 +123,10 @@ class BestPredictor(Predictor):
         for part in progress.batches(len(queries), BATCH, "Placing terms"):
             batch = Batch(self.atlas, queries[part])
             for at, (concepts, scores) in enumerate(zip(*self.judge(batch, exact), strict=True)):
-                own = set(batch.own[at])
                 found = {
                     c: score for c, score in zip(concepts.tolist(), scores.tolist(), strict=True) if score
                 }
-                best = _by_score(self._by_word(self._allowed(found, own), batch.queries[at]))[:k]
-                answers.append([self._answer(batch, at, own, *answer) for answer in best])
+                answers.append(self.answers(batch, at, found, k))
         return answers
 
     def saw(self, term: str) -> bool:
@@ -133,78 +134,3 @@ class BestPredictor(Predictor):
             self.material.taxonomy.parents[sense]
             for sense in self.material.taxonomy.senses.get(key(term), ())
         )
-
-    @cached_property
-    def _spellings(self) -> dict[int, str] | None:
-        """With a list of allowed answers: the concepts on it, as it spells them."""
-        if not self.atlas.listed:
-            return None
-        listed, names = {key(word): word for word in self.atlas.listed.words}, self.material.taxonomy.names
-        spellings = {}
-        for concept in np.unique(self.atlas.listing.indices).tolist():
-            terms = map(key, names[concept]) if concept < len(names) else [self.atlas.labels[concept]]
-            spellings[concept] = next(listed[term] for term in terms if term in listed)
-        return spellings
-
-    def _allowed(self, scores: dict[int, float], own: set[int]) -> dict[int, float]:
-        """A concept that is not an allowed answer passes its probability to the nearest ancestors that are."""
-        if self._spellings is None:
-            return scores
-        misses: dict[int, float] = {}
-        for concept, score in scores.items():
-            steps = (
-                {concept: 0} if concept in self._spellings else self.material.taxonomy.ancestors([concept])
-            )
-            steps = {
-                above: far for above, far in steps.items() if above in self._spellings and above not in own
-            }
-            for above in (above for above, far in steps.items() if far == min(steps.values())):
-                misses[above] = misses.get(above, 1) * (1 - score)
-        return {concept: 1 - miss for concept, miss in misses.items()}
-
-    def _term(self, concept: int) -> str:
-        return self._spellings[concept] if self._spellings else self.material.taxonomy.label(concept)
-
-    def _by_word(self, scores: dict[int, float], query: Query) -> dict[int, float]:
-        """In a lexicon a word is given once: in its likeliest sense, with the probability of any of them."""
-        if not self.material.taxonomy.lexical:
-            return scores
-        words: dict[str, list[int]] = {}
-        for concept, _ in _by_score(scores):
-            words.setdefault(key(self._term(concept)), []).append(concept)
-        return {
-            senses[0]: _hedged(1 - math.prod(1 - scores[sense] for sense in senses), bool(query.definition))
-            for senses in words.values()
-        }
-
-    def _answer(self, batch: Batch, at: int, own: set[int], concept: int, score: float) -> Answer:
-        taxonomy = self.material.taxonomy
-        term = self._term(concept)
-        if concept >= len(taxonomy):
-            return Answer(term, score)
-        start, end = self.atlas.down.indptr[concept : concept + 2]
-        children = self.atlas.down.indices[start:end]
-        nearest = children[np.argsort(-self.atlas.texts.vectors[children] @ batch.texts[at])[: 3 + len(own)]]
-        evidence: dict[str, Any] = {
-            "siblings": [taxonomy.label(c) for c in nearest.tolist() if c not in own][:3]
-        }
-        for place, text in {
-            "in_term": batch.terms[at],
-            "in_definition": batch.queries[at].definition,
-        }.items():
-            wording = f" {cues.phrase(text)} "
-            if named := text and [
-                name for name in taxonomy.names[concept] if f" {cues.phrase(name)} " in wording
-            ]:
-                evidence[place] = named[0]
-        return Answer(term, score, concept, evidence)
-
-
-def _hedged(probability: float, defined: bool) -> float:
-    """A lexicon's own words, which the ranker practised on, are placed more predictably than new ones are."""
-    lift, brake = (1.2, 0.38) if defined else (1.4, 0.55)
-    return probability * (lift - brake * probability)
-
-
-def _by_score(scores: dict[int, float]) -> list[tuple[int, float]]:
-    return sorted(scores.items(), key=lambda answer: -answer[1])

@@ -142,7 +142,7 @@ def _query_traits(batch: Batch) -> dict[str, list[float]]:
     likelihoods = [counts[cues.trigrams(term)] / counts.max() for term in batch.terms]
     return {
         "defined": [bool(query.definition) for query in batch.queries],
-        "sentence": [f" {cues.phrase(term)} " in f" {cues.phrase(text)} " for term, text in batch.queries],
+        "sentence": [cues.holds(text, term) for term, text in batch.queries],
         "words": [min(len(term.split()), 4) / 2 for term in batch.terms],
         "length": [np.log1p(len(term)) / 2 for term in batch.terms],
         "usual letters": [3 * values.mean() - 1.5 for values in likelihoods],

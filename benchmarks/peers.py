@@ -129,6 +129,7 @@ def training() -> None:
             offsets(lesson.train), lesson.train.labels
         )
 
+    create("classifier", "mlp1").fit(lessons[0]), network(lessons[0])  # Neither is charged for its imports.
     ours, mine = timed(lambda: [create("classifier", "mlp1").fit(lesson) for lesson in lessons])
     theirs, its = timed(lambda: list(map(network, lessons)))
     models: list[Any] = mine

@@ -9,12 +9,13 @@ from core.datasets import Pairs
 from core.datasets.lists import Query
 from core.files.errors import InputError
 from core.models import MODELS, create
+from core.models.best.entries import entries
 from core.models.best.exercises import HEAD_CREDIT, exercises
 from core.runs import testing
 from core.runs.lesson import Lesson
 from core.runs.spec import Spec
 from core.runs.training import SHIPPED, train
-from core.taxonomy import wordnet_nouns
+from core.taxonomy import wordnet, wordnet_nouns
 
 CONTROLS = {"random", "constant", "nn", "majority"}
 EVERY = [(kind, name) for kind in MODELS for name in MODELS[kind]]
@@ -156,13 +157,19 @@ def test_a_compounds_head_is_a_fair_answer_only_in_its_own_branch():
     nouns = wordnet_nouns()
 
     def credits(word):
-        tasks = exercises(nouns, np.array(nouns.senses[word][:1]), 100, seed=0)
-        [credit, *_] = (task.credit for task in tasks if task.query.term == word)
-        return {nouns.label(concept): value for concept, value in credit.items()}
+        tasks = exercises(nouns, np.array(nouns.senses[word]), 100, seed=0)
+        asked = (task.credit for task in tasks if task.query.term == word)
+        return {nouns.label(concept): value for credit in asked for concept, value in credit.items()}
 
-    assert credits("cleaning lady") == {"cleaner": 1, "lady": HEAD_CREDIT}
-    assert "horse" not in credits("seahorse")
+    assert credits("englishwoman") == {"English person": 1, "woman": HEAD_CREDIT}
+    assert list(credits("buttercup").values()) == [1]
     assert predict("trainwoman")[0]["hypernyms"][0]["term"] == "woman"
+
+
+def test_wordnets_entries_tell_the_direction_of_nouns_and_of_verbs():
+    pairs = [("poodle", "dog"), ("whisper", "speak"), ("dog", "poodle"), ("speak", "whisper"), ("dog", "qzx")]
+    up, down = entries(wordnet(), Pairs.from_rows(pairs))[:, 9:11].T.tolist()
+    assert (up, down) == ([1, 1, 0, 0, 0], [0, 0, 1, 1, 0])
 
 
 def test_a_long_list_scores_the_same_in_blocks(monkeypatch):

@@ -99,13 +99,18 @@ def families(taxonomy: Taxonomy, space: Space, hypernyms: Sequence[str], each: i
     arrows = []
     for word in hypernyms:
         children = taxonomy.children[_concept(taxonomy, word, with_children=True)]
-        names = list(dict.fromkeys(_name(taxonomy, space, child) for child in children))
-        # Everyday words first. "Night bird" lies near "bird" for a duller reason than "parrot" does.
-        names.sort(
-            key=lambda name: (key(word) in key(name), -frequencies().get(key(name), 0), stable_share(name))
-        )
+        named = [(_name(taxonomy, space, child), child) for child in children]
+        named.sort(key=lambda pair: _oddness(taxonomy, word, *pair))
+        names = list(dict.fromkeys(name for name, _ in named))
         arrows += [Arrow(name, word, word, 1) for name in compress(names, space.knows(names))][:each]
     return arrows
+
+
+def _oddness(taxonomy: Taxonomy, hypernym: str, name: str, concept: int) -> tuple[bool, bool, int, float]:
+    """Everyday words in their usual sense make the clearest picture. *Upset* is rarely a tool, and
+    *night bird* lies near *bird* for a duller reason than *parrot* does."""
+    unusual = taxonomy.senses.get(key(name), [concept])[0] != concept
+    return unusual, key(hypernym) in key(name), -frequencies().get(key(name), 0), stable_share(name)
 
 
 def ladders(taxonomy: Taxonomy, space: Space, words: Sequence[str], levels: int) -> list[Arrow]:

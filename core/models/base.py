@@ -51,6 +51,10 @@ class Material(Protocol):
         """The `best` predictor of WordNet, when the data is something else and WordNet is allowed."""
 
     @property
+    def consulted(self) -> Taxonomy | None:
+        """WordNet itself, in the same case, unless the data's words must be hidden from it."""
+
+    @property
     def teacher(self) -> Any:
         """The `best` predictor whose beliefs the `best` classifier reads."""
 

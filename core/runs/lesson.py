@@ -18,7 +18,7 @@ from ..files.errors import InputError
 from ..files.source import open_source
 from ..models import Model
 from ..spaces import DEFAULT_SPACE, Vocabulary, open_space
-from ..taxonomy import Taxonomy
+from ..taxonomy import Taxonomy, wordnet
 from ..taxonomy.edit import detach, subset, without
 from .spec import Spec
 
@@ -129,13 +129,21 @@ class Lesson:
         """Terms reach it by name, so it may as well be the one in the default space, which is ready."""
         return self._wordnet_in(DEFAULT_SPACE)
 
+    @property
+    def consulted(self) -> Taxonomy | None:
+        return wordnet() if self._may_consult and not self.dataset.hides_its_words else None
+
+    @property
+    def _may_consult(self) -> bool:
+        return self.spec.wordnet and not self.dataset.is_wordnet
+
     @cached_property
     def teacher(self) -> Any:
         own = self.spec.but(kind="predictor", settings={}, among=())
         return (self.dataset.labelled and self._wordnet_in(self.spec.space)) or self._trained(own)
 
     def _wordnet_in(self, space: str) -> Any:
-        if self.dataset.is_wordnet or not self.spec.wordnet:
+        if not self._may_consult:
             return None
         unseen = self.spec.data if self.dataset.hides_its_words else None
         return self._trained(Spec("predictor", space=space, unseen=unseen))

@@ -152,6 +152,7 @@ def _points(
         name=literal(group),
         legendgroup=number,
         legendrank=number,
+        **({"cliponaxis": False} if dimensions == 2 and count <= LIGHT else {}),
         marker={"color": colour(number)}
         | (shape if count <= LIGHT else {"size": 3, "opacity": _opacity(len(points))}),
     )

@@ -18,7 +18,8 @@ def frame(title: str) -> Iterator[None]:
     _use_one_core_a_tab()
     st.set_page_config(f"{title} · kindof", "🌳", layout="wide")
     st.logo(ASSETS / "logo.svg")
-    st.html(ASSETS / "style.css")
+    # Not st.html, whose code the browser fetches later: the page would be laid out twice.
+    st.markdown(f"<style>{(ASSETS / 'style.css').read_text('utf-8')}</style>", unsafe_allow_html=True)
     if shelf().guest and title not in ("Explore", "Offsets"):
         notice("You are a guest on this server: your uploads and runs last only while this tab is open.")
     with guarded(), cache.building(False):  # Pages never build; they ask for a job.

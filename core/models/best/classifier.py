@@ -6,17 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...datasets import Pairs
-from ...datasets.negatives import follows
 from ...files import progress
 from ...files.words import key
 from ...taxonomy import Taxonomy
 from ..base import Classifier, Weights
 from ..classifiers import learn_to_classify, probability
 from ..network import Training, apply, preset
-from .atlas import Atlas
+from .entries import entries
 from .exercises import held_out
-from .places import Places, overlap
-from .sparse import from_lists
+from .places import Places
 
 MOST_PAIRS, MOST_TERMS = 40_000, 150_000
 
@@ -50,8 +48,8 @@ class BestClassifier(Classifier):
             places = Places(self.material.teacher, terms)
             for part in progress.batches(len(block), 2048, "Scoring pairs"):
                 columns = [places.features(x[part], y[part])]
-                if self.material.background:
-                    columns.append(_entries(self.material.background.atlas, block[part]))
+                if wordnet := self.material.consulted:
+                    columns.append(entries(wordnet, block[part]))
                 yield np.hstack(columns).astype(np.float32)
 
     def _practice(self, pairs: Pairs) -> Pairs:
@@ -86,15 +84,3 @@ def _usualness(taxonomy: Taxonomy, hyponym: str, hypernym: str) -> float:
     return next(
         (rank**-2 for rank, sense in senses if not taxonomy.ancestors([sense]).keys().isdisjoint(above)), 0
     )
-
-
-def _entries(wordnet: Atlas, pairs: Pairs) -> np.ndarray:
-    """What WordNet itself says of each pair, and of its reverse."""
-    known, (terms, x, y) = follows(wordnet.taxonomy), pairs.terms
-    senses = from_lists([wordnet.taxonomy.find(term) for term in terms], wordnet.size, by_rank=True)
-    parents = senses @ wordnet.up
-    above = wordnet.climb(parents, senses * 0, 0.8)
-    columns = [np.array([known(*pair) for pair in pairs]), np.array([known(b, a) for a, b in pairs])]
-    for one, other in ((x, y), (y, x)):
-        columns += [overlap(above[one], senses[other]), overlap(parents[one], senses[other])]
-    return np.column_stack([*columns, overlap(senses[x], senses[y]), overlap(parents[x], parents[y])])

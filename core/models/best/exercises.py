@@ -67,7 +67,7 @@ def _about(taxonomy: Taxonomy, concept: int, draw: random.Random) -> Iterator[Ex
 def _kindred_heads(taxonomy: Taxonomy, name: str, parents: list[int]) -> Iterator[int]:
     """The senses of a compound's head that lie in its own branch, wherever the lexicon has filed it.
 
-    A *chairwoman* is a woman and a *tool bag* is a bag, but a *seahorse* is no horse.
+    A *chairwoman* is a woman and a *tool bag* is a bag, but a *buttercup* is no cup.
     """
     branch = {*parents, *taxonomy.ancestors(parents)}
     inside = cues.inside_term(name)

@@ -35,7 +35,7 @@ def learn_lineage(atlas: Atlas, names: np.ndarray, seed: int, epochs: int) -> We
     """Contrastive training on these rows of the names, each with the names of its ancestors."""
     parents = atlas.meaning[names] @ atlas.up
     pairs = (atlas.climb(parents, parents * 0, DECAY) @ shares(atlas.named.T.tocsr())).tocoo()
-    known = atlas.names.vectors.any(axis=1)
+    known = np.asarray(atlas.names.vectors.any(axis=1))
     chances = pairs.data.astype(float) * known[names[pairs.row]] * known[pairs.col]
     chances /= np.bincount(pairs.col, chances).clip(1)[pairs.col] ** 0.4  # Or most would end in "entity".
     drawn = np.random.default_rng(seed).choice(len(chances), epochs * EPOCH, p=chances / chances.sum())

@@ -51,7 +51,7 @@ class Places:
         """Evidence that y is among the expected ancestors of x."""
         usual, named = self.senses[y], self.senses[y].sign()
         columns = [
-            overlap(votes[x], senses)
+            _overlap(votes[x], senses)
             for votes in (self.parents, self.near, self.above)
             for senses in (usual, named)
         ]
@@ -74,7 +74,7 @@ class Places:
             self.sure[x],
             self.lengths[x],
             ends,
-            overlap(self.above[x], self.parents[y]),
+            _overlap(self.above[x], self.parents[y]),
         ]
 
     def _between(self, x: np.ndarray, y: np.ndarray) -> list[np.ndarray]:
@@ -104,7 +104,7 @@ class Places:
         ]
 
 
-def overlap(one: Votes, other: Votes) -> np.ndarray:
+def _overlap(one: Votes, other: Votes) -> np.ndarray:
     return np.sqrt(np.minimum(one.multiply(other).sum(axis=1), 1))
 
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import chain
+from typing import TypeAlias
 
 import numpy as np
 from scipy.sparse import csr_array
 
-Votes = csr_array
+Votes: TypeAlias = csr_array
 
 
 def from_lists(lists: Sequence[Sequence[int]], width: int, by_rank: bool = False) -> Votes:

@@ -3,6 +3,7 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -53,6 +54,11 @@ def new_term_queries(defined: bool) -> tuple[list[Query], list[set[str]]]:
 
 def new_terms() -> None:
     predict("dog")
+    terms = [query.term for query in new_term_queries(False)[0][:50]]
+    report(
+        "One warm query: median ms",
+        1000 * float(np.median([timed(partial(predict, term))[0] for term in terms])),
+    )
     for defined in (False, True):
         queries, gold = new_term_queries(defined)
         seconds, rows = timed(lambda: predict(queries, k=15))  # noqa: B023

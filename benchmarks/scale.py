@@ -19,7 +19,6 @@ from core.taxonomy import wordnet_nouns
 
 from .browser import chromium, enter, new_tab, server, settle
 from .common import PREPARED, fresh_home, kindof, report, timed
-from .taxonomies import branch
 
 PATIENCE = 900_000  # milliseconds
 
@@ -47,7 +46,12 @@ def write_terms(path: Path, size: int, draw: random.Random) -> None:
 
 
 def write_tree(path: Path, size: int, draw: random.Random) -> None:
-    path.write_text("\n".join([*branch(size - 1), f"entity > item {draw.random()}"]))
+    """The top of WordNet, as paths."""
+    whole = wordnet_nouns()
+    paths = (
+        " > ".join(whole.path(concept)) for concept in list(whole.descendants(whole.find("entity")))[:size]
+    )
+    path.write_text("\n".join([*paths, f"entity > item {draw.random()}"]))
 
 
 def write_vectors(path: Path, size: int, draw: random.Random) -> None:

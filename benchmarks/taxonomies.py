@@ -1,14 +1,11 @@
-"""Placing terms in users' taxonomies: how well, and how fast."""
-
-import random
+"""Placing terms in users' taxonomies: how well it goes."""
 
 import numpy as np
 
 from core import audit, predict
 from core.files.folders import ASSETS
-from core.taxonomy import wordnet_nouns
 
-from .common import PREPARED, data, fresh_home, kindof, report, run_parts
+from .common import PREPARED, data, fresh_home, report, run_parts
 
 
 def products() -> None:
@@ -45,22 +42,5 @@ def others() -> None:
                 )
 
 
-def branch(nodes: int) -> list[str]:
-    """The top of WordNet as paths, with that many nodes."""
-    nouns = wordnet_nouns()
-    return [
-        " > ".join(nouns.path(concept)) for concept in list(nouns.descendants(nouns.find("entity")))[:nodes]
-    ]
-
-
-def speed() -> None:
-    words = [f"new {word}" for word in random.Random(0).sample(list(wordnet_nouns().senses), 1000)]
-    with fresh_home(*PREPARED) as home:
-        (home / "tree.txt").write_text("\n".join(branch(5_000)))
-        (home / "terms.txt").write_text("\n".join(words))
-        for what, terms in {"ready": "dog", "1,000 terms placed": f"--terms={home / 'terms.txt'}"}.items():
-            report(f"5,000 nodes, {what}: s, MB", *kindof("predict", terms, "--train", home / "tree.txt")[:2])
-
-
 if __name__ == "__main__":
-    run_parts({part.__name__: part for part in (products, others, speed)})
+    run_parts({part.__name__: part for part in (products, others)})

@@ -51,9 +51,8 @@ def text_grid(source: Source, delimiter: str) -> Grid:
 
 def check_lines(source: Source) -> None:
     """Refuse text with too many lines, or too long a one, before it is taken apart."""
-    limits.check(
-        max(map(source.text.count, "\n\r")) // 2, limits.ROWS, "rows", source.name
-    )  # Half may be empty.
+    breaks = max(map(source.text.count, "\n\r"))
+    limits.check(breaks // 2, limits.ROWS, "rows", source.name)  # Every other line may be empty.
     if long := re.search(rf"(?<![^\r\n])[^\r\n]{{{limits.LINE_CHARACTERS + 1}}}", source.text):
         limits.check(len(long[0]), limits.LINE_CHARACTERS, "characters in a line", source.name)
 

@@ -28,13 +28,15 @@ def ready(
     """
     call: tuple[Callable[..., Any], dict[str, Any]] = (stages, {}) if default else (function, arguments)
     job = QUEUE.find(*call)
-    in_vain = job is not None and job.state == "done" and time.monotonic() - job.ended < 10
+    just_done = job is not None and job.state == "done" and time.monotonic() - job.ended < 10
     seen = job and (job.active, len(job.rows))
     try:
         with cache.building(False):
             return function(**arguments)
-    except NotReady:
-        key = cache.digest(title, arguments)
+    except NotReady as error:
+        key, missing = cache.digest(title, arguments), str(error)
+    asked_for = st.session_state.setdefault("cache entries asked for", set())
+    in_vain = just_done and missing in asked_for
     if job and (in_vain or job.state in ("failed", "cancelled")):
         notice(
             job.error or ("What was built is gone; is the cache too small?" if in_vain else "Cancelled."),
@@ -47,6 +49,7 @@ def ready(
         lane = "prepare" if default else "asked for" if ask else "pages"
         job = QUEUE.submit(title, *call, lane, "" if default else shelf().guest)
         seen = (True, 0)
+        asked_for.add(missing)
     _wait(job, seen, title, key, default)
     return None
 

@@ -157,7 +157,7 @@ def test_a_compounds_head_is_a_fair_answer_only_in_its_own_branch():
     nouns = wordnet_nouns()
 
     def credits(word):
-        tasks = exercises(nouns, np.array(nouns.senses[word]), 100, seed=0)
+        tasks = exercises(nouns, np.array(nouns.senses[word] * 20), 100, seed=0)
         asked = (task.credit for task in tasks if task.query.term == word)
         return {nouns.label(concept): value for credit in asked for concept, value in credit.items()}
 

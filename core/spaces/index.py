@@ -15,7 +15,7 @@ SMALL = 2_000  # Below this many vectors Annoy saves nothing.
 TREES = 32
 AXES = 128  # Annoy gets the main axes only: the same recall, in a third of the memory and building time.
 RECALL = 0.96  # Sought on the probes, so that other queries get at least 0.95.
-MARGIN = 0.005  # On top, where the probes are the vectors themselves: real queries are a little harder.
+MARGIN = 0.015  # On top, where the probes are the vectors themselves: real queries are harder.
 PROBES = 400
 
 
@@ -52,7 +52,7 @@ class Index:
 
         # The key holds the size and the dimension, and the cache checks the file's length: Annoy checks neither.
         folder = cache.entry(
-            "annoy", (self.fingerprint, self.vectors.shape, TREES, AXES, RECALL + MARGIN), self._grow
+            "annoy", (self.fingerprint, self.vectors.shape, "angular", TREES, AXES), self._grow
         )
         measured = json.loads((folder / "recall.json").read_bytes())
         if measured["recall"] < RECALL:
@@ -70,7 +70,7 @@ class Index:
         rows, scores = np.zeros((len(queries), k), np.int64), np.zeros((len(queries), k), np.float32)
 
         def one(at: int) -> None:
-            point, count = (queries[at] @ forest.axes).tolist(), max(2 * k, forest.search_k // 80)
+            point, count = (queries[at] @ forest.axes).tolist(), max(2 * k, forest.search_k // 128)
             shortlist = np.sort(forest.annoy.get_nns_by_vector(point, count, forest.search_k))
             cosines = np.einsum("ij,j->i", self.vectors[shortlist], queries[at])
             order = np.argsort(-cosines, kind="stable")[:k]
@@ -107,4 +107,4 @@ class Index:
             recall = float(np.mean(scores[:, own:] >= tenth - 1e-5))
             if recall >= RECALL + own * MARGIN or search_k > min(TREES * len(self), 500_000):
                 return {"search_k": search_k, "recall": recall}
-            search_k = int(search_k * (1.2 if recall > 0.91 else 2))
+            search_k = int(search_k * (1.35 if recall > 0.93 else 2))

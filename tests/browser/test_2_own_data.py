@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import zipfile
 from pathlib import Path
 
@@ -170,11 +171,15 @@ def test_ten_guests_upload_train_and_query_at_once(visit):
             page.get_by_role("link", name="Train").click()
         for word, page in tabs.items():
             choose(page, "Data", f"{word}.csv")
-            choose(page, "Model", "constant")
+        for page in tabs.values():
+            choose(page, re.compile(r"\bModel"), "constant")
+        for page in tabs.values():
+            expect(page.get_by_text("The mean hypernym, whatever the word (control).")).to_be_visible()
             press(page, "Train")
         for word, page in tabs.items():
             expect(page.get_by_text(f"The predictor constant in minilm, on {word}.csv")).to_be_visible()
             page.get_by_role("link", name="Explore").click()
+        for word, page in tabs.items():
             enter(page, "Word or phrase", word)
         for word, page in tabs.items():
             expect(page.locator(".k-chain")).to_contain_text(ABOVE[word])

@@ -37,8 +37,8 @@ def senses(taxonomy: Taxonomy, word: str, context: str) -> int | None:
     if lemmas := [lemma for lemma in dict.fromkeys(readings.values()) if lemma != key(word)]:
         soft(f"“{word}” is a form of “{'” and “'.join(lemmas)}”.")
     shares: dict[int, float] = {}
-    if context and at_hand(open_space, DEFAULT_SPACE):
-        shares = rank_senses(taxonomy, open_space(DEFAULT_SPACE), list(readings), word, context)
+    if context and (space := at_hand(open_space, DEFAULT_SPACE)):
+        shares = rank_senses(taxonomy, space, list(readings), word, context)
     order = list(shares or readings)
     chosen = next((sense for sense in order if taxonomy.ids[sense] == st.query_params.get("sense")), order[0])
     links.show_list(

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar
 
 import streamlit as st
 
@@ -16,6 +16,7 @@ from core.spaces import DEFAULT_SPACE, GLOVE_SPACES, open_space
 
 from .visitor import shelf
 
+T = TypeVar("T")
 KEPT: dict[str, Any] = {"bind": "query-params", "persist_state": "session"}
 ABOUT_SPACES = (
     "A space gives each term a vector. minilm is a sentence encoder and takes any term. Add more on Spaces."
@@ -62,10 +63,11 @@ def named(items: list[Item], taken: Mapping[str, str] = {}) -> dict[str, str]:
     return names
 
 
-def at_hand(open: Callable[[str], object], name: str) -> bool:
+def at_hand(open: Callable[[str], T], name: str) -> T | None:
+    """What the name opens, if that needs no download and no building."""
     with suppress(KindofError), cache.building(False):
-        return open(name) is not None
-    return False
+        return open(name)
+    return None
 
 
 def spaces() -> dict[str, str]:
@@ -76,7 +78,9 @@ def spaces() -> dict[str, str]:
 
 def datasets() -> dict[str, str]:
     tasks = [
-        task for task in TASKS if task not in DOWNLOADS or not shelf().guest or at_hand(open_dataset, task)
+        task
+        for task in TASKS
+        if task not in DOWNLOADS or not shelf().guest or at_hand(open_dataset, task) is not None
     ]
     return named(shelf().items("pairs", "taxonomy"), {task: task for task in tasks})
 

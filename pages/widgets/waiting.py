@@ -66,7 +66,7 @@ def remembered(
 
     The result is dropped when the file behind one of the spaces that it was `made_in` changes.
     """
-    contents = [at_hand(open_space, space) and open_space(space).fingerprint for space in made_in]
+    contents = [space and space.fingerprint for space in (at_hand(open_space, name) for name in made_in)]
     slot, key = f"result of {function.__name__} {title}", cache.digest(contents, arguments)
     if st.session_state.get(slot, (None,))[0] != key:
         if (result := ready(title, function, ask, default, **arguments)) is None:

@@ -1,7 +1,7 @@
 """PCA plots: of one word and its chain, of offsets, and of words with arrows."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import plotly.graph_objects as go
@@ -14,6 +14,15 @@ from .style import COLOURS, GREY, SYMBOLS, colour, figure, literal
 
 LINES = 17  # Of text, that fit above each other in a plot.
 LIGHT = 400  # With more arrows than this, they lose their heads, shapes and labels.
+
+
+class _Look(NamedTuple):
+    dimensions: int
+    crowded: bool
+
+    def trace(self, points: np.ndarray, **style: Any) -> Any:
+        kind = go.Scatter3d if self.dimensions == 3 else go.Scattergl if self.crowded else go.Scatter
+        return kind(**_xyz(points, self.dimensions), **style)
 
 
 def word_map(projection: Projection, chain: Sequence[str], models: Sequence[str]) -> go.Figure:
@@ -56,11 +65,11 @@ def offset_map(
     layout: Layout, groups: dict[str, np.ndarray], shown: Sequence[str], dimensions: int
 ) -> go.Figure:
     """One point for each pair: its hypernym's vector minus its hyponym's."""
-    points = layout.offsets.coordinates
+    points, look = layout.offsets.coordinates, _Look(dimensions, len(layout.arrows) > LIGHT)
     names = np.array([literal(f"{arrow.hyponym} → {arrow.hypernym}") for arrow in layout.arrows], object)
     labels = np.where(_uncluttered(points, names, range(len(names))), names, "")
     traces = [
-        _points(points[rows], names[rows], labels[rows], number, group, dimensions, len(points))
+        _points(points[rows], names[rows], labels[rows], number, group, look)
         for number, (group, rows) in _shown(groups, shown)
     ]
     return _framed(traces, layout.offsets, dimensions)
@@ -70,19 +79,19 @@ def arrow_map(
     layout: Layout, groups: dict[str, np.ndarray], shown: Sequence[str], dimensions: int
 ) -> go.Figure:
     """The words, with an arrow from each hyponym to its hypernym."""
-    points, count, traces = layout.words.coordinates, len(layout.arrows), []
+    points, look = layout.words.coordinates, _Look(dimensions, len(layout.arrows) > LIGHT)
     names = np.array([literal(term) for term in layout.terms], object)
     hypernyms_first = np.argsort(-np.bincount(layout.ends, minlength=len(names)), kind="stable").tolist()
     labels = np.where(_uncluttered(points, layout.terms, hypernyms_first), names, "")
-    pictured = []
+    traces, pictured = [], []
     for number, (group, rows) in _shown(groups, shown):
         ends = np.c_[layout.starts[rows], layout.ends[rows]]
-        if dimensions == 2 and count > LIGHT:
+        if dimensions == 2 and look.crowded:
             pictured.append((colour(number), 0.3 * _opacity(len(rows)) ** 2, points[ends, :2]))
         else:
-            traces.append(_arrows(points[ends], number, dimensions, count))
+            traces.append(_arrows(points[ends], number, look))
         words = np.unique(ends)
-        traces.append(_points(points[words], names[words], labels[words], number, group, dimensions, count))
+        traces.append(_points(points[words], names[words], labels[words], number, group, look))
     framed = _framed(traces, layout.words, dimensions)
     if pictured:
         ranges = framed.layout.xaxis.range, framed.layout.yaxis.range
@@ -101,18 +110,18 @@ def _opacity(count: int) -> float:
     return min((LIGHT / count) ** 0.4, 1)
 
 
-def _arrows(ends: np.ndarray, number: int, dimensions: int, count: int) -> Any:
+def _arrows(ends: np.ndarray, number: int, look: _Look) -> Any:
     lines = np.concatenate([ends, np.full((len(ends), 1, 3), np.nan)], axis=1).reshape(-1, 3)
     style: dict[str, Any] = {"mode": "lines", "line": {"color": colour(number), "width": 2}}
-    if dimensions == 2:
+    if look.dimensions == 2:
         heads = {"symbol": "arrow", "angleref": "previous", "size": [0, 9, 0] * len(ends), "standoff": 4}
         style = {
             "mode": "lines+markers",
             "line": {"color": colour(number), "width": 1.2},
             "marker": heads | {"color": colour(number), "line": {"width": 0}},
         }
-    quiet = {"hoverinfo": "skip", "showlegend": False, "opacity": 0.55 if count <= LIGHT else 0.25}
-    return _trace(dimensions, count)(**_xyz(lines, dimensions), **style, **quiet, legendgroup=number)
+    quiet = {"hoverinfo": "skip", "showlegend": False, "opacity": 0.25 if look.crowded else 0.55}
+    return look.trace(lines, **style, **quiet, legendgroup=number)
 
 
 def _uncluttered(points: np.ndarray, texts: Any, order: Sequence[int], letters: int = 75) -> np.ndarray:
@@ -127,34 +136,30 @@ def _uncluttered(points: np.ndarray, texts: Any, order: Sequence[int], letters: 
     return np.isin(np.arange(len(points)), labelled)
 
 
-def _trace(dimensions: int, count: int) -> Any:
-    return go.Scatter3d if dimensions == 3 else go.Scatter if count <= LIGHT else go.Scattergl
-
-
 def _points(
-    points: np.ndarray,
-    names: np.ndarray,
-    labels: np.ndarray,
-    number: int,
-    group: str,
-    dimensions: int,
-    count: int,
+    points: np.ndarray, names: np.ndarray, labels: np.ndarray, number: int, group: str, look: _Look
 ) -> Any:
-    shape = {"symbol": SYMBOLS[number % len(SYMBOLS)], "size": 4 if dimensions == 3 else 8}
-    return _trace(dimensions, count)(
-        **_xyz(points, dimensions),
-        mode="markers+text" if count <= LIGHT else "markers",
-        text=labels if count <= LIGHT else None,
+    if look.crowded:
+        marker: dict[str, Any] = {"size": 3, "opacity": _opacity(len(points))}
+        style: dict[str, Any] = {"mode": "markers"}
+    else:
+        marker = {"symbol": SYMBOLS[number % len(SYMBOLS)], "size": 4 if look.dimensions == 3 else 8}
+        style = {
+            "mode": "markers+text",
+            "text": labels,
+            "textposition": "top center",
+            "textfont": {"size": 11},
+        }
+        style |= {"cliponaxis": False} if look.dimensions == 2 else {}
+    return look.trace(
+        points,
+        **style,
+        marker=marker | {"color": colour(number)},
         hovertext=names,
         hoverinfo="text",
-        textposition="top center",
-        textfont={"size": 11},
         name=literal(group),
         legendgroup=number,
         legendrank=number,
-        **({"cliponaxis": False} if dimensions == 2 and count <= LIGHT else {}),
-        marker={"color": colour(number)}
-        | (shape if count <= LIGHT else {"size": 3, "opacity": _opacity(len(points))}),
     )
 
 

@@ -33,7 +33,7 @@ def show(review: Review, taxonomy: Taxonomy) -> None:
         name = PurePath(review.taxonomy_file)
         st.download_button(
             f"Download the taxonomy with {added:,} new terms",
-            review.grown(),
+            review.grown(),  # Now, not on the click, so that a term which the format cannot hold is named.
             f"{name.stem}-grown{name.suffix}",
             on_click="ignore",
             type="primary",

@@ -2,10 +2,11 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 
@@ -45,6 +46,18 @@ def mrr(answers: Sequence[Sequence[str]], gold: Sequence[set[str]]) -> float:
     return sum(firsts) / len(gold)
 
 
+def _scores(rows: Sequence[dict[str, Any]], gold: Sequence[set[str]]) -> list[float]:
+    """The MRR of some predictions, and the calibration errors of their first answers and of all."""
+    judged = [
+        [(answer["score"], key(answer["term"]) in true) for answer in row["hypernyms"]]
+        for row, true in zip(rows, gold, strict=True)
+    ]
+    return [
+        mrr([[answer["term"] for answer in row["hypernyms"]] for row in rows], gold),
+        *(calibration_error(*np.array([one for row in judged for one in row[:k]]).T) for k in (1, None)),
+    ]
+
+
 def new_term_queries(defined: bool) -> tuple[list[Query], list[set[str]]]:
     rows = list(map(json.loads, data("new-terms/oewn.jsonl").read_text("utf-8").splitlines()))
     return [Query(row["term"], row["definition"] * defined) for row in rows], [
@@ -63,20 +76,7 @@ def new_terms() -> None:
         queries, gold = new_term_queries(defined)
         seconds, rows = timed(lambda: predict(queries, k=15))  # noqa: B023
         name = f"New terms, {'with a definition' if defined else 'term alone'}"
-        report(f"{name}: MRR", mrr([[answer["term"] for answer in row["hypernyms"]] for row in rows], gold))
-        firsts = [
-            (row["hypernyms"][0]["score"], key(row["hypernyms"][0]["term"]) in true)
-            for row, true in zip(rows, gold, strict=True)
-        ]
-        every = [
-            (answer["score"], key(answer["term"]) in true)
-            for row, true in zip(rows, gold, strict=True)
-            for answer in row["hypernyms"]
-        ]
-        report(
-            f"{name}: calibration error, first answers / all",
-            *(calibration_error(*np.array(part).T) for part in (firsts, every)),
-        )
+        report(f"{name}: MRR; calibration error, first answers / all", *_scores(rows, gold))
         report(f"{name}: terms a second", round(len(rows) / seconds))
 
 
@@ -128,40 +128,34 @@ def _gold(path: Path) -> dict[str, set[str]]:
     return gold
 
 
-def _discover(training: Path, name: str, gold: Mapping[str, set[str]], consult: bool) -> float:
-    rows = predict(
-        list(gold),
-        k=15,
-        train=training,
-        candidates=data(f"semeval2018/{name}.vocabulary.txt"),
-        wordnet=consult,
-    )
-    return mrr([[answer["term"] for answer in row["hypernyms"]] for row in rows], list(gold.values()))
+def _discover(training: Path, name: str, terms: Iterable[str], consult: bool) -> list[dict[str, Any]]:
+    candidates = data(f"semeval2018/{name}.vocabulary.txt")
+    return predict(list(terms), k=15, train=training, candidates=candidates, wordnet=consult)
+
+
+def _cross_validate(training: Path, name: str, terms: Iterable[str], consult: bool) -> list[dict[str, Any]]:
+    rows = []
+    for fold in range(SEMEVAL_FOLDS):
+        held = dict.fromkeys(term for term in terms if int(stable_share(term) * SEMEVAL_FOLDS) == fold)
+        rest = [pair for pair in open_dataset(training).pairs if pair[0] not in held]
+        with TemporaryDirectory() as folder:
+            path = Path(folder, "rest.tsv")
+            path.write_bytes(export.to_bytes("\t", ["hyponym", "hypernym"], rest))
+            rows += _discover(path, name, held, consult)
+    return rows
 
 
 def semeval() -> None:
     """1A on its test part; 2A and 2B, whose test parts are not at hand, by cross-validation over their terms."""
     for name in SEMEVAL:
-        training, scores = data(f"semeval2018/{name}.training.tsv"), []
+        training, has_test = data(f"semeval2018/{name}.training.tsv"), name == SEMEVAL[0]
+        gold = _gold(data(f"semeval2018/{name}.test.tsv") if has_test else training)
         for consult in (True, False):
-            if name == SEMEVAL[0]:
-                scores.append(_discover(training, name, _gold(data(f"semeval2018/{name}.test.tsv")), consult))
-                continue
-            gold, total = _gold(training), 0.0
-            for fold in range(SEMEVAL_FOLDS):
-                held = {
-                    term: true
-                    for term, true in gold.items()
-                    if int(stable_share(term) * SEMEVAL_FOLDS) == fold
-                }
-                with TemporaryDirectory() as folder:
-                    rest = [pair for pair in open_dataset(training).pairs if pair[0] not in held]
-                    (path := Path(folder, "rest.tsv")).write_bytes(
-                        export.to_bytes("\t", ["hyponym", "hypernym"], rest)
-                    )
-                    total += _discover(path, name, held, consult) * len(held)
-            scores.append(total / len(gold))
-        report(f"SemEval {name}: MRR with / without WordNet", *scores)
+            rows = (_discover if has_test else _cross_validate)(training, name, gold, consult)
+            report(
+                f"SemEval {name}, WordNet {consult}: MRR; calibration error, first answers / all",
+                *_scores(rows, [gold[row["term"]] for row in rows]),
+            )
 
 
 def ablation() -> None:

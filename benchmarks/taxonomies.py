@@ -3,6 +3,7 @@
 import numpy as np
 
 from core import audit, predict
+from core.evaluation.metrics import calibration_error
 from core.files.folders import ASSETS
 
 from .common import PREPARED, data, fresh_home, report, run_parts
@@ -23,7 +24,15 @@ def products() -> None:
             for row, path in zip(rows, removed, strict=True)
         ]
         scores = (float(np.mean([any(row[:k]) for row in hits])) for k in (1, 10))
-        report(f"Products, {space}, WordNet {consult}: n, hit@1, hit@10", len(rows), *scores)
+        firsts = np.array(
+            [(row["hypernyms"][0]["score"], hit[0]) for row, hit in zip(rows, hits, strict=True)]
+        )
+        report(
+            f"Products, {space}, WordNet {consult}: n, hit@1, hit@10, calibration error",
+            len(rows),
+            *scores,
+            calibration_error(*firsts.T),
+        )
 
 
 def others() -> None:

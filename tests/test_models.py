@@ -9,8 +9,10 @@ from core.datasets import Pairs
 from core.datasets.lists import Query
 from core.files.errors import InputError
 from core.models import MODELS, create
+from core.models.best.calibration import rescaling
 from core.models.best.entries import entries
 from core.models.best.exercises import HEAD_CREDIT, exercises
+from core.models.network import sigmoid
 from core.runs import testing
 from core.runs.lesson import Lesson
 from core.runs.spec import Spec
@@ -147,6 +149,14 @@ def test_best_keeps_senses_apart_and_a_definition_picks_one():
     assert "musician" in above(definition="a singer with a very low voice")[0]
 
 
+@pytest.mark.parametrize(
+    ("term", "sense"),
+    [("gaming mouse", "mouse.n.04"), ("desert mouse", "mouse.n.01"), ("printer driver", "driver.n.04")],
+)
+def test_the_rest_of_a_phrase_picks_the_sense_of_its_head(term, sense):
+    assert sense in [answer["id"] for answer in predict(term)[0]["hypernyms"]]
+
+
 def test_a_concept_gets_no_credit_for_a_word_that_it_shares_with_another():
     answers = [answer["id"] for answer in predict("e-bike", k=3)[0]["hypernyms"]]
     assert "bicycle.n.01" in answers  # One of its names is "wheel".
@@ -222,3 +232,37 @@ def test_the_default_classifier_reads_both_words():
     rows = classify(pairs)
     assert [row["is_hypernym"] for row in rows] == [True, True, False, False, False]
     assert [row["known"] for row in rows] == [True, False, False, False, False]
+
+
+def test_a_hypernym_need_not_have_hyponyms_in_wordnet():
+    true = [
+        ("nurse", "healthcare worker"),  # WordNet lacks these hypernyms,
+        ("laptop", "electronic gadget"),
+        ("kettle", "kitchen equipment"),
+        ("strawberry", "summer fruit"),
+        ("sparrow", "garden bird"),
+        ("violin", "orchestral instrument"),
+        ("gaming laptop", "laptop"),  # and has nothing under these.
+        ("blueberry smoothie", "smoothie"),
+        ("electric skateboard", "skateboard"),
+        ("mushroom risotto", "risotto"),
+    ]
+    swapped = [(x, y) for x, _ in true[:6] for _, y in true[:6] if (x, y) not in true]
+
+    def accepted(pairs):
+        return np.mean([row["is_hypernym"] for row in classify(pairs)])
+
+    assert accepted(true[:6]) > 0.6
+    assert accepted(true[6:]) == 1
+    assert accepted(swapped) <= 0.1
+    assert accepted([(y, x) for x, y in true]) <= 0.1
+
+
+@pytest.mark.parametrize(("slope", "shift"), [(1, 0), (0.5, -1), (2, 1)])
+def test_calibration_finds_the_line_behind_the_outcomes(slope, shift):
+    draw = np.random.default_rng(0)
+    logits = draw.normal(-2, 2, (5000, 20))
+    credit = draw.random(logits.shape) < sigmoid(slope * logits + shift)
+    found = rescaling(logits, credit, np.ones_like(credit))
+    assert found == pytest.approx([slope, shift], abs=0.1)
+    assert rescaling(logits[:0], credit[:0], credit[:0]).tolist() == [1, 0]

@@ -6,12 +6,15 @@ from typing import Any
 import numpy as np
 
 from ...files.words import key
+from ...spaces.search import unit
 from ..base import Answer
 from . import cues
 from .atlas import Atlas
 from .batch import Batch
+from .calibration import hedged
 
 Scores = dict[int, float]
+CONTEXT = 12.0  # How much a cosine of 1 adds to the log-probability of a sense.
 
 
 class Answers:
@@ -24,7 +27,7 @@ class Answers:
         if self.listed is not None:
             scores = self._passed_up(scores, self.listed, set(batch.own[at]))
         if self.taxonomy.lexical:
-            scores = self._by_word(scores, defined=bool(batch.queries[at].definition))
+            scores = self._by_word(batch, at, scores)
         return [
             Answer(self._term(concept), score, concept, self._evidence(batch, at, concept))
             if concept < len(self.taxonomy)
@@ -45,20 +48,31 @@ class Answers:
                 misses[above] = misses.get(above, 1) * (1 - score)
         return {concept: 1 - miss for concept, miss in misses.items()}
 
-    def _by_word(self, scores: Scores, defined: bool) -> Scores:
-        """In a lexicon a word is given once: in its likeliest sense, with the probability of any of them."""
+    def _by_word(self, batch: Batch, at: int, scores: Scores) -> Scores:
+        """In a lexicon a word is given once: in its most fitting sense, with the probability of any of them."""
         words: dict[str, list[int]] = {}
-        for concept, _ in _by_score(scores):
+        for concept in self._by_fit(batch, at, scores):
             words.setdefault(key(self._term(concept)), []).append(concept)
+        defined = bool(batch.queries[at].definition)
         return {
-            senses[0]: _hedged(1 - math.prod(1 - scores[sense] for sense in senses), defined)
+            senses[0]: hedged(1 - math.prod(1 - scores[sense] for sense in senses), defined)
             for senses in words.values()
         }
 
+    def _by_fit(self, batch: Batch, at: int, scores: Scores) -> list[int]:
+        """The ranker favours a word's old and common senses, so it takes a *gaming mouse* for a rodent.
+        For a word in the term, the rest of the query is therefore compared with each sense's definition."""
+        inside = np.array([c for c in scores if self.atlas.labels[c] in batch.terms[at]], int)
+        query, names = batch.texts[at], self.atlas.name_vectors(inside)
+        rest = unit(query - (names @ query)[:, None] * names)
+        cosines = dict(
+            zip(inside.tolist(), (rest * self.atlas.text_vectors(inside)).sum(axis=1), strict=True)
+        )
+        return sorted(scores, key=lambda c: -math.log(scores[c] + 1e-3) - CONTEXT * cosines.get(c, 0))
+
     def _evidence(self, batch: Batch, at: int, concept: int) -> dict[str, Any]:
         """The concept's children that are most like the query, and its name if the query holds it."""
-        own, down = batch.own[at], self.atlas.down
-        children = down.indices[down.indptr[concept] : down.indptr[concept + 1]]
+        own, children = batch.own[at], np.array(self.taxonomy.children[concept], int)
         nearest = children[np.argsort(-self.atlas.texts.vectors[children] @ batch.texts[at])[: 3 + len(own)]]
         found: dict[str, Any] = {
             "siblings": [self.taxonomy.label(c) for c in nearest.tolist() if c not in own][:3]
@@ -82,12 +96,6 @@ def _spellings(atlas: Atlas) -> dict[int, str]:
         terms = map(key, names[concept]) if concept < len(names) else [atlas.labels[concept]]
         spellings[concept] = next(listed[term] for term in terms if term in listed)
     return spellings
-
-
-def _hedged(probability: float, defined: bool) -> float:
-    """A lexicon's own words, which the ranker practised on, are placed more predictably than new ones are."""
-    lift, brake = (1.2, 0.38) if defined else (1.4, 0.55)
-    return probability * (lift - brake * probability)
 
 
 def _by_score(scores: Scores) -> list[tuple[int, float]]:

@@ -7,14 +7,12 @@ import numpy as np
 
 from ...datasets import Pairs
 from ...files import progress
-from ...files.words import key
-from ...taxonomy import Taxonomy
 from ..base import Classifier, Weights
 from ..classifiers import learn_to_classify, probability
 from ..network import Training, apply, preset
 from .entries import entries
-from .exercises import held_out
 from .places import Places
+from .practice import practice_pairs
 
 MOST_PAIRS, MOST_TERMS = 40_000, 150_000
 
@@ -22,7 +20,7 @@ MOST_PAIRS, MOST_TERMS = 40_000, 150_000
 @dataclass
 class BestClassifier(Classifier):
     about = "Asks where the best predictor would place each word, and compares the two places"
-    recipe = 2
+    recipe = 3
     epochs: int = preset("epochs", 30)
 
     def learn(self) -> Weights:
@@ -53,34 +51,8 @@ class BestClassifier(Classifier):
                 yield np.hstack(columns).astype(np.float32)
 
     def _practice(self, pairs: Pairs) -> Pairs:
-        """The pairs to learn from. Of WordNet's own, those that are new to the predictor's heads,
-        and mostly in a word's usual sense: from rare senses it would learn that a common word can be anything."""
-        draw, taxonomy = np.random.default_rng(self.material.seed), self.material.taxonomy
-        if (
-            len(pairs) > MOST_PAIRS
-            and self.material.teacher.material.taxonomy.lexical
-            and not self.material.background
-        ):
-            unseen = {
-                key(name)
-                for concept in np.flatnonzero(held_out(taxonomy))
-                for name in taxonomy.names[concept]
-            }
-            kept = np.array(
-                [
-                    label > 0 and x in unseen and draw.random() < _usualness(taxonomy, x, y)
-                    for x, y, label in zip(*pairs.keys, pairs.labels, strict=True)
-                ]
-            )
-            # A made-up false pair follows the true pair that it came from.
-            pairs = pairs[kept[np.maximum.accumulate(np.arange(len(pairs)) * (pairs.labels > 0))]]
+        draw = np.random.default_rng(self.material.seed)
+        lexical = self.material.teacher.material.taxonomy.lexical
+        if len(pairs) > MOST_PAIRS and lexical and not self.material.background:
+            pairs = practice_pairs(pairs, self.material.taxonomy, draw)
         return pairs[draw.permutation(len(pairs))[:MOST_PAIRS]]
-
-
-def _usualness(taxonomy: Taxonomy, hyponym: str, hypernym: str) -> float:
-    """1 if the pair holds for the hyponym's first sense, 1/4 for its second, and so on."""
-    above = taxonomy.senses.get(hypernym, ())
-    senses = enumerate(taxonomy.senses.get(hyponym, ()), 1)
-    return next(
-        (rank**-2 for rank, sense in senses if not taxonomy.ancestors([sense]).keys().isdisjoint(above)), 0
-    )

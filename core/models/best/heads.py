@@ -10,7 +10,8 @@ from ...spaces import Index
 from ...spaces.search import unit
 from ...spaces.space import cached_index
 from ..base import Weights
-from ..network import Training, apply, in_low_precision, layers, seeded, train
+from ..network import layers, seeded, train
+from . import contrastive
 from .atlas import Atlas
 
 if TYPE_CHECKING:
@@ -25,8 +26,7 @@ class Heads:
         self.weights, self.atlas = weights, atlas
 
     def project(self, side: str, names: np.ndarray, texts: np.ndarray) -> np.ndarray:
-        inputs = np.hstack([names, texts]) * np.float32(names.shape[1] ** 0.5)
-        return unit(apply(self.weights, inputs, f"{side}.", relu=True))
+        return unit(contrastive.trained(self.weights, side, names, texts))
 
     def _of_concepts(self, side: str, count: int) -> Index:
         fingerprint = cache.digest(self.atlas.fingerprint, side, self.weights[f"{side}.0.bias"].tolist())
@@ -67,16 +67,15 @@ def learn_heads(atlas: Atlas, held_out: np.ndarray, seed: int, epochs: int) -> W
     name_rows = np.r_[free[alone.row], atlas.label_rows[defined.row[kept]]]
     text_rows = np.r_[free[alone.row], count + defined.row[kept]]  # In the names, followed by the texts.
     parents = np.r_[alone.col, defined.col[kept]].astype(np.int64)
-    settings = Training(epochs, learning_rate=2e-3, batch_size=1024, l2=0.1, dropout=0.2, optimiser="adam")
+    settings = contrastive.settings_for(epochs)
     # How likely each concept is to be among a batch's choices; the softmax corrects for it.
     expected = np.bincount(parents, minlength=atlas.size) / len(parents) + 1 / len(atlas.inner)
     chance = np.log(-np.expm1(-settings.batch_size * expected), dtype=np.float32)
 
     with seeded(seed) as torch:
-        dimension = atlas.space.dimension
         table = torch.cat([torch.tensor(index.vectors).half() for index in (atlas.names, atlas.texts)])
         sides = {
-            side: layers([2 * dimension, HIDDEN, OUTPUTS], settings.dropout, True)
+            side: layers([2 * atlas.space.dimension, HIDDEN, OUTPUTS], settings.dropout, True)
             for side in ("hyponym", "hypernym")
         }
         names, texts, targets, inner, labels, log_chance = map(
@@ -84,8 +83,7 @@ def learn_heads(atlas: Atlas, held_out: np.ndarray, seed: int, epochs: int) -> W
         )
 
         def project(side: str, name: "Tensor", text: "Tensor") -> "Tensor":
-            inputs = torch.cat([table[name], table[text]], dim=1).float() * dimension**0.5
-            outputs = in_low_precision(sides[side], torch.nn.functional.dropout(inputs, 0.1))
+            outputs = contrastive.in_training(sides[side], table[name], table[text])
             return torch.nn.functional.normalize(outputs)
 
         def loss(rows: "Tensor") -> "Tensor":

@@ -6,7 +6,8 @@ import numpy as np
 
 from ...spaces.search import unit
 from ..base import Weights
-from ..network import EPOCH, Training, apply, in_low_precision, layers, seeded, train
+from ..network import EPOCH, layers, seeded, train
+from . import contrastive
 from .atlas import Atlas
 from .sparse import shares
 
@@ -21,8 +22,7 @@ class Lineage:
     """Some words, each as a hyponym, as a hypernym, and by how general it is."""
 
     def __init__(self, weights: Weights, vectors: np.ndarray) -> None:
-        inputs = vectors * np.float32(vectors.shape[1] ** 0.5)
-        below, above, generality = (apply(weights, inputs, f"{part}.", relu=True) for part in SIZES)
+        below, above, generality = (contrastive.trained(weights, part, vectors) for part in SIZES)
         self.below, self.above, self.generality = unit(below), unit(above), generality[:, 0] / 4
 
     def features(self, x: np.ndarray, y: np.ndarray) -> list[np.ndarray]:
@@ -39,7 +39,7 @@ def learn_lineage(atlas: Atlas, names: np.ndarray, seed: int, epochs: int) -> We
     chances = pairs.data.astype(float) * known[names[pairs.row]] * known[pairs.col]
     chances /= np.bincount(pairs.col, chances).clip(1)[pairs.col] ** 0.4  # Or most would end in "entity".
     drawn = np.random.default_rng(seed).choice(len(chances), epochs * EPOCH, p=chances / chances.sum())
-    settings = Training(epochs, learning_rate=2e-3, batch_size=1024, l2=0.1, dropout=0.2, optimiser="adam")
+    settings = contrastive.settings_for(epochs)
 
     with seeded(seed) as torch:
         functions, dimension = torch.nn.functional, atlas.space.dimension
@@ -48,15 +48,11 @@ def learn_lineage(atlas: Atlas, names: np.ndarray, seed: int, epochs: int) -> We
         parts = {part: layers([dimension, *sizes], settings.dropout, True) for part, sizes in SIZES.items()}
 
         def loss(rows: "Tensor") -> "Tensor":
-            x, y = (
-                functions.dropout(table[side[rows]].float(), 0.1) * dimension**0.5
-                for side in (hyponyms, hypernyms)
-            )
-            below, above = (
-                functions.normalize(in_low_precision(parts[part], words))
-                for part, words in {"below": x, "above": y}.items()
-            )
-            rise = in_low_precision(parts["generality"], y) - in_low_precision(parts["generality"], x)
+            def run(part: str, words: "Tensor") -> "Tensor":
+                return contrastive.in_training(parts[part], table[words[rows]])
+
+            below, above = map(functions.normalize, (run("below", hyponyms), run("above", hypernyms)))
+            rise = run("generality", hypernyms) - run("generality", hyponyms)
             matching = functions.cross_entropy(SHARPNESS * below @ above.T, torch.arange(len(rows)))
             return matching + functions.softplus(-rise).mean() / 2
 

@@ -34,9 +34,6 @@ class Places:
             [self.heads.project(side, self.vectors, self.vectors) for side in sides] if self.heads else []
         )
         self.lineage = Lineage(self.heads.weights, self.vectors) if self.heads else None
-        self.generality = [
-            np.log1p(hidden @ counts) / 4 for counts in (atlas.child_counts, atlas.down @ atlas.child_counts)
-        ]
 
     def features(self, x: np.ndarray, y: np.ndarray) -> np.ndarray:
         columns = [
@@ -48,7 +45,8 @@ class Places:
         return np.column_stack(columns + (self.lineage.features(x, y) if self.lineage else []))
 
     def _towards(self, x: np.ndarray, y: np.ndarray) -> list[np.ndarray]:
-        """Evidence that y is among the expected ancestors of x."""
+        """Evidence that y is among the expected ancestors of x. How many children y has is left out:
+        every true hypernym in training has some, so a classifier would say no to all that have none yet."""
         usual, named = self.senses[y], self.senses[y].sign()
         columns = [
             _overlap(votes[x], senses)
@@ -67,10 +65,9 @@ class Places:
         ends = np.array(
             [self.phrases[one].endswith(self.phrases[other]) for one, other in zip(x, y, strict=True)]
         )
-        general = [*(counts[y] for counts in self.generality), self.above[y].sum(axis=1) / 10]
         return [
             *columns,
-            *general,
+            self.above[y].sum(axis=1) / 10,
             self.sure[x],
             self.lengths[x],
             ends,

@@ -31,7 +31,7 @@ SOURCES = ("names", "texts", "heads", "kin", "spelling", "definition", "cosine",
 @dataclass
 class BestPredictor(Predictor):
     about = "Gathers candidates from neighbours, spelling and the definition, and re-ranks them"
-    recipe = 2
+    recipe = 3
     head_epochs: int = setting(
         22, "Epochs for the projection heads, which only large taxonomies train", within=(1, 500)
     )

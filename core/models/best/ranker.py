@@ -1,11 +1,14 @@
 """The small network that turns each candidate's signals into the probability that it is a hypernym."""
 
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from ...files import progress
 from ..base import Weights
-from ..network import Training, apply, layers, seeded, sigmoid, train
+from ..network import Training, apply, in_low_precision, layers, seeded, sigmoid, train
+from . import calibration
 from .signals import Gathered
 
 if TYPE_CHECKING:
@@ -29,6 +32,7 @@ RULE = {
 }
 RULE_BIAS = -7.0
 MOST_LISTS = 280_000  # Training sees at most this many lists of candidates, repeats included.
+PLENTY, ENOUGH_TO_CALIBRATE, FOLDS = 5_000, 600, 3
 
 
 class Examples(NamedTuple):
@@ -37,6 +41,9 @@ class Examples(NamedTuple):
     filled: np.ndarray  # lists × candidates
     credit: np.ndarray  # The same: 1 for a right answer.
     weights: np.ndarray  # Of each list.
+
+    def some(self, lists: np.ndarray) -> "Examples":
+        return Examples(self.names, *(table[lists] for table in self[1:]))
 
 
 def stack(gathered: Gathered, names: list[str]) -> np.ndarray:
@@ -48,18 +55,48 @@ def stack(gathered: Gathered, names: list[str]) -> np.ndarray:
 
 
 def probabilities(weights: Weights, features: np.ndarray, filled: np.ndarray) -> np.ndarray:
+    slope, shift = weights.get("calibration", calibration.UNCHANGED)
+    return sigmoid(slope * _logits(weights, features) + shift) * filled
+
+
+def _logits(weights: Weights, features: np.ndarray) -> np.ndarray:
     # Each candidate is judged beside the best value of each signal in its list.
     inputs = np.concatenate([features, features - features.max(axis=1, keepdims=True)], axis=2)
-    corrections = apply(weights, inputs.reshape(-1, inputs.shape[2]), "ranker.", relu=True).reshape(
-        filled.shape
-    )
-    return sigmoid((features @ weights["rule"] + RULE_BIAS + corrections).astype(float)) * filled
+    corrections = apply(weights, inputs.reshape(-1, inputs.shape[2]), "ranker.", relu=True)
+    return (features @ weights["rule"] + RULE_BIAS + corrections.reshape(features.shape[:2])).astype(float)
 
 
 def learn_ranker(examples: Examples, seed: int, epochs: int) -> Weights:
+    """With plenty of lists, the network's outputs are probabilities as they are. With few it ranks better if it
+    attends mostly to the first place, and its outputs are then calibrated on lists that a twin never saw."""
+    count = len(examples.features)
+    if count >= PLENTY:
+        return _fit(examples, seed, epochs, first_place=0.5, checked=count // 20)
+    fit = partial(_fit, seed=seed, epochs=epochs, first_place=10, dropout=0.1)
+    weights, logits = fit(examples), np.zeros(examples.filled.shape)
+    folds, judged = np.arange(count) % FOLDS, np.zeros(count, bool)
+    for held in (folds == fold for fold in range(min(FOLDS, count))):
+        if judged.sum() < ENOUGH_TO_CALIBRATE and not held.all():
+            with progress.without_epochs():
+                twin = fit(examples.some(~held), stage="ranker's twin, to calibrate its scores")
+            logits[held] = _logits(twin, examples.features[held].astype(np.float32))
+            judged |= held
+    line = calibration.rescaling(logits[judged], examples.credit[judged], examples.filled[judged])
+    return weights | {"calibration": line}
+
+
+def _fit(
+    examples: Examples,
+    seed: int,
+    epochs: int,
+    first_place: float,
+    checked: int = 0,
+    dropout: float = 0.0,
+    stage: str = "ranker",
+) -> Weights:
+    """The last `checked` lists choose the epoch. `dropout` takes a signal from a whole list."""
     names, features = examples[:2]
     rule = np.array([RULE.get(name, 0) for name in names], np.float32)
-    checked = len(features) // 20 if len(features) >= 5_000 else 0
     settings = Training(
         min(epochs, MOST_LISTS // len(features)), learning_rate=2e-3, batch_size=64, l2=0.05, optimiser="adam"
     )
@@ -70,7 +107,9 @@ def learn_ranker(examples: Examples, seed: int, epochs: int) -> Weights:
 
         def logits(rows: "Tensor") -> "Tensor":
             x = every[rows].float()
-            corrections = network(torch.cat([x, x - x.amax(dim=1, keepdim=True)], dim=2))[..., 0]
+            seen = x * torch.nn.functional.dropout(torch.ones_like(x[:, :1]), dropout, network.training)
+            inputs = torch.cat([seen, seen - seen.amax(dim=1, keepdim=True)], dim=2)
+            corrections = in_low_precision(network, inputs)[..., 0]
             return (x @ prior + RULE_BIAS + corrections).masked_fill(~present[rows], -30)
 
         def loss(rows: "Tensor") -> "Tensor":
@@ -78,7 +117,7 @@ def learn_ranker(examples: Examples, seed: int, epochs: int) -> Weights:
             y, t = logits(rows), gold[rows]
             each = torch.nn.functional.binary_cross_entropy_with_logits(y, t, reduction="none").sum(dim=1)
             first = (y.logsumexp(dim=1) - (y + t.log().clamp_min(-1e4)).logsumexp(dim=1)) * t.amax(dim=1)
-            return ((each + first / 2) * weights[rows]).mean()
+            return ((each + first_place * first) * weights[rows]).mean()
 
         def check() -> dict[str, float]:
             rows = torch.arange(len(features) - checked, len(features))
@@ -86,7 +125,5 @@ def learn_ranker(examples: Examples, seed: int, epochs: int) -> Weights:
             reciprocal = (hits / torch.arange(1, 16)).amax(dim=1)
             return {"dev loss": loss(rows).item(), "dev MRR": reciprocal.mean().item()}
 
-        learned = train(
-            network, loss, len(features) - checked, settings, check if checked else None, "ranker"
-        )
+        learned = train(network, loss, len(features) - checked, settings, check if checked else None, stage)
     return {"rule": rule} | {f"ranker.{name}": value for name, value in learned.items()}

@@ -6,17 +6,23 @@ import pytest
 from core import audit, classify, evaluate, predict
 from core.api.evaluating import compare
 from core.datasets import Pairs
+from core.datasets.dataset import taxonomy_of
 from core.datasets.lists import Query
 from core.files.errors import InputError
 from core.models import MODELS, create
+from core.models.best.atlas import Atlas
+from core.models.best.batch import Batch
 from core.models.best.calibration import rescaling
 from core.models.best.entries import entries
 from core.models.best.exercises import HEAD_CREDIT, exercises
+from core.models.best.ranker import stack
+from core.models.best.signals import gather
 from core.models.network import sigmoid
 from core.runs import testing
 from core.runs.lesson import Lesson
 from core.runs.spec import Spec
 from core.runs.training import SHIPPED, train
+from core.spaces import open_space
 from core.taxonomy import wordnet, wordnet_nouns
 
 CONTROLS = {"random", "constant", "nn", "majority"}
@@ -212,6 +218,37 @@ def test_a_terms_own_edge_is_hidden_from_best(write, shop):
     assert found["metrics"]["hit@1"] > 0.6
 
 
+def signals_of_leaf(term, parent, others, allowed=None):
+    """What the ranker is told of each candidate, when the term is filed under this parent."""
+    atlas = Atlas(
+        taxonomy_of("tree", Pairs.from_rows([*others, (term, parent)])), open_space("minilm"), allowed
+    )
+    found = gather(Batch(atlas, [Query(term)]), None, None, exact=True)
+    values = stack(found, sorted(found.features))[0]
+    return {atlas.labels[c]: values[at] for at, c in enumerate(found.concepts[0]) if found.filled[0, at]}
+
+
+@pytest.mark.parametrize("parents", [("carnivore", "canine"), ("crocodile", "sea bass"), ("whale", "beetle")])
+def test_where_a_term_is_filed_changes_nothing_that_the_ranker_sees(parents):
+    nouns = wordnet_nouns()
+    concepts = [c for c, steps in nouns.descendants(nouns.find("animal")[:1]).items() if 0 < steps <= 5]
+    others = [(nouns.label(c), nouns.label(nouns.parents[c][0])) for c in concepts]
+    others += [(parent, "animal") for parent in parents] + [(f"small {parent}", parent) for parent in parents]
+    one, other = (signals_of_leaf("air fryer", parent, others) for parent in parents)
+    assert one.keys() == other.keys()
+    for candidate in one:
+        assert one[candidate] == pytest.approx(other[candidate], abs=1e-3)
+
+
+def test_a_parent_with_no_other_edge_looks_like_one_that_the_taxonomy_lacks():
+    others = [
+        (f"{kind} {thing}", thing) for thing in ("dog", "cat", "bird") for kind in ("wild", "pet", "big")
+    ]
+    allowed = ["dog", "cat", "bird", "reptile", "lizard"]
+    one, other = (signals_of_leaf("gecko", parent, others, allowed) for parent in ("lizard", "reptile"))
+    assert one["lizard"] == pytest.approx(other["lizard"], abs=1e-3)
+
+
 @pytest.mark.parametrize("model", ["best", "offset"])
 def test_answers_come_from_the_candidates_as_spelled_there(write, model):
     [row] = predict(
@@ -258,11 +295,12 @@ def test_a_hypernym_need_not_have_hyponyms_in_wordnet():
     assert accepted([(y, x) for x, y in true]) <= 0.1
 
 
-@pytest.mark.parametrize(("slope", "shift"), [(1, 0), (0.5, -1), (2, 1)])
-def test_calibration_finds_the_line_behind_the_outcomes(slope, shift):
+@pytest.mark.parametrize(("slope", "behind", "shift"), [(1, 0, 0), (0.5, 0.5, -1), (2, 0.2, 1)])
+def test_calibration_finds_the_rule_behind_the_outcomes(slope, behind, shift):
     draw = np.random.default_rng(0)
-    logits = draw.normal(-2, 2, (5000, 20))
-    credit = draw.random(logits.shape) < sigmoid(slope * logits + shift)
+    logits = draw.normal(-2, 2, (10_000, 20))
+    behind_first = logits - logits.max(axis=1, keepdims=True)
+    credit = draw.random(logits.shape) < sigmoid(slope * logits + behind * behind_first + shift)
     found = rescaling(logits, credit, np.ones_like(credit))
-    assert found == pytest.approx([slope, shift], abs=0.1)
-    assert rescaling(logits[:0], credit[:0], credit[:0]).tolist() == [1, 0]
+    assert found == pytest.approx([slope, behind, shift], abs=0.1)
+    assert rescaling(logits[:0], credit[:0], credit[:0]).tolist() == [1, 0, 0]

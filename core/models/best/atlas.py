@@ -52,6 +52,7 @@ class Atlas:
         self.up = from_lists(taxonomy.parents + [[]] * len(self.extra_rows), self.size)
         self.down = self.up.T.tocsr()
         self.child_counts = np.diff(self.down.indptr)
+        self.grandchild_counts = self.down @ self.child_counts
         self.inner = np.flatnonzero(self.child_counts)
         self.listing = from_lists([self.meanings[self.rows[term]] for term in listed], self.size)
         self.fingerprint = cache.digest(taxonomy.fingerprint, space.fingerprint, listed)
@@ -108,14 +109,17 @@ class Atlas:
 
     @cached_property
     def rarity(self) -> np.ndarray:
-        """For each word's number, from near 0 for a word in every name to 1 for a word in none."""
-        counts = np.bincount(self.label_words[: len(self.taxonomy)].ravel(), minlength=WORD_IDS)
+        """For each word's number, from near 0 for a word in every name to near 1 for a word in one or none."""
+        counts = np.bincount(self.label_words[: len(self.taxonomy)].ravel(), minlength=WORD_IDS).clip(1)
         return np.r_[0, 1 - np.log1p(counts[1:]) / np.log(len(self.taxonomy) + 2)].astype(np.float32)
+
+    def family(self, concepts: np.ndarray, children: np.ndarray) -> np.ndarray:
+        """A vector for each concept together with its children, given their sum."""
+        return unit(unit(children) + self.texts.vectors[concepts])
 
     @cached_property
     def families(self) -> Index:
-        """Each concept that has children, together with them."""
-        return Index(unit(unit(self.tables["children"]) + self.texts.vectors[self.inner]), self.fingerprint)
+        return Index(self.family(self.inner, self.tables["children"]), self.fingerprint)
 
     @cached_property
     def first_parent(self) -> np.ndarray:
@@ -138,7 +142,6 @@ class Atlas:
             "senses": np.log(np.diff(self.meaning.indptr)[self.label_rows]) / 2,
             "synonyms": np.log(np.maximum(self.named.sum(axis=0), 1)),
             "instance": instance,
-            "grandchildren": np.log1p(self.down @ self.child_counts) / 4,
         }
 
     @cached_property

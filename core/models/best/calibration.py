@@ -2,12 +2,19 @@
 
 import numpy as np
 
-UNCHANGED = np.array([1.0, 0.0])
+UNCHANGED = np.array([1.0, 0.0, 0.0])
 DEPTH = 15
 
 
+def rescaled(logits: np.ndarray, filled: np.ndarray, factors: np.ndarray) -> np.ndarray:
+    """A sum of the logit, how far it lies behind the first of its list, and a shift. The order stays."""
+    slope, behind, shift = factors
+    first = logits.max(axis=1, keepdims=True, where=filled, initial=-30)
+    return slope * logits + behind * (logits - first) + shift
+
+
 def rescaling(logits: np.ndarray, credit: np.ndarray, filled: np.ndarray) -> np.ndarray:
-    """The slope and shift that fit the logits of held-out lists to their outcomes (Platt's scaling).
+    """The factors that fit the logits of held-out lists to their outcomes, as in Platt's scaling.
 
     First answers count most, since users act on those. With few lists, the logits stay nearly as they are.
     """
@@ -15,13 +22,15 @@ def rescaling(logits: np.ndarray, credit: np.ndarray, filled: np.ndarray) -> np.
 
     order = np.argsort(np.where(filled, -logits, np.inf), axis=1)[:, :DEPTH]
     logits, credit, filled = (np.take_along_axis(table, order, axis=1) for table in (logits, credit, filled))
-    weights = filled / np.arange(1, DEPTH + 1) ** 2
+    weights = filled / np.arange(1, DEPTH + 1)
 
-    def loss(line: np.ndarray) -> float:
-        moved = line[0] * logits + line[1]
-        return (weights * (np.logaddexp(0, moved) - credit * moved)).sum() + ((line - UNCHANGED) ** 2).sum()
+    def loss(factors: np.ndarray) -> float:
+        moved = rescaled(logits, filled, factors)
+        return (weights * (np.logaddexp(0, moved) - credit * moved)).sum() + (
+            (factors - UNCHANGED) ** 2
+        ).sum()
 
-    return minimize(loss, UNCHANGED, bounds=[(0.2, 3), (None, None)]).x
+    return minimize(loss, UNCHANGED, bounds=[(0.2, 3), (0, 3), (None, None)]).x
 
 
 def hedged(probability: float, defined: bool) -> float:

@@ -17,7 +17,7 @@ def cosines(
     atlas = batch.atlas
     above = atlas.first_parent[concepts]
     above = np.where(pick(batch.hidden, above) > 0, concepts, above)
-    sums = _children(batch, concepts) * (children > 0)[..., None]
+    sums = batch.sum_of_children(concepts)
     lengths = np.sqrt(np.einsum("qcd,qcd->qc", sums, sums))[..., None]
     queries = {"term": batch.names, "text": batch.texts, **_parts(batch)}
     queries |= {name.split(": ")[1]: unit(_centre(batch, votes[name])) for name in EXPECTATIONS}
@@ -57,14 +57,3 @@ def _centre(batch: Batch, votes: Votes) -> np.ndarray:
         batch.atlas.name_vectors(concepts),
         weights / (weights.sum(axis=1, keepdims=True) + 1e-9),
     )
-
-
-def _children(batch: Batch, concepts: np.ndarray) -> np.ndarray:
-    """The sum of each candidate's children, less the query's own concepts."""
-    atlas = batch.atlas
-    sums = atlas.tables["children"][np.minimum(np.searchsorted(atlas.inner, concepts), len(atlas.inner) - 1)]
-    for query, own in enumerate(batch.own):
-        for concept in (concept for concept in own if concept < len(atlas.taxonomy)):
-            for parent in atlas.taxonomy.parents[concept]:
-                sums[query, concepts[query] == parent] -= atlas.texts.vectors[concept]
-    return sums

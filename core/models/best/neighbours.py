@@ -24,7 +24,7 @@ def by_name(batch: Batch) -> dict[str, Votes]:
 def by_concept(
     batch: Batch, source: str, vectors: np.ndarray, rows: np.ndarray, cosines: np.ndarray
 ) -> dict[str, Votes]:
-    weights = _weights(vectors[rows], cosines * (pick(batch.hidden, rows) == 0))
+    weights = _weights(vectors[rows], cosines * (pick(batch.absent, rows) == 0))
     return _spread(
         batch, source, {kind: from_hits(rows, part, batch.atlas.size) for kind, part in weights.items()}
     )
@@ -46,7 +46,7 @@ def _weights(vectors: np.ndarray, cosines: np.ndarray) -> dict[str, np.ndarray]:
 def _spread(batch: Batch, source: str, near: dict[str, Votes]) -> dict[str, Votes]:
     atlas, votes = batch.atlas, {}
     for kind, weights in near.items():
-        weights = masked(weights, batch.hidden)
+        weights = masked(weights, batch.absent)
         votes[f"{kind} self"] = own = weights if kind == "rebuilt" else shares(weights)
         votes[f"{kind} parent"] = parent = batch.parents(own)
         votes[f"{kind} grandparent"] = grandparent = batch.parents(parent)

@@ -55,8 +55,8 @@ def stack(gathered: Gathered, names: list[str]) -> np.ndarray:
 
 
 def probabilities(weights: Weights, features: np.ndarray, filled: np.ndarray) -> np.ndarray:
-    slope, shift = weights.get("calibration", calibration.UNCHANGED)
-    return sigmoid(slope * _logits(weights, features) + shift) * filled
+    factors = weights.get("calibration", calibration.UNCHANGED)
+    return sigmoid(calibration.rescaled(_logits(weights, features), filled, factors)) * filled
 
 
 def _logits(weights: Weights, features: np.ndarray) -> np.ndarray:
@@ -81,8 +81,8 @@ def learn_ranker(examples: Examples, seed: int, epochs: int) -> Weights:
                 twin = fit(examples.some(~held), stage="ranker's twin, to calibrate its scores")
             logits[held] = _logits(twin, examples.features[held].astype(np.float32))
             judged |= held
-    line = calibration.rescaling(logits[judged], examples.credit[judged], examples.filled[judged])
-    return weights | {"calibration": line}
+    factors = calibration.rescaling(logits[judged], examples.credit[judged], examples.filled[judged])
+    return weights | {"calibration": factors}
 
 
 def _fit(

@@ -10,7 +10,7 @@ from .batch import Batch
 from .cosines import cosines
 from .heads import Heads
 from .neighbours import NEIGHBOURS, SHARP
-from .sparse import Votes, from_hits, from_lists, leaders, masked, pick
+from .sparse import Votes, from_hits, leaders, masked, pick
 
 CANDIDATES = 72
 # How many of its leaders each signal proposes.
@@ -73,45 +73,47 @@ def gather(
         votes |= background(batch)
 
     concepts, filled = _propose(votes, batch.hidden)
-    children = _children(batch, concepts)
+    children = batch.children(concepts)
     features = _values(votes, concepts, connected=(children > 0) | (atlas.first_parent[concepts] != concepts))
     features |= cosines(batch, concepts, children, votes) | wording.overlaps(batch, concepts)
     if heads:
         features["heads: cosine"] = 3 * np.einsum("qcd,qd->qc", heads.hypernyms.vectors[concepts], hyponyms)
     features |= {f"prior: {name}": values[concepts] for name, values in atlas.traits.items()}
-    features["prior: grandchildren"] *= children > 0
+    features["prior: grandchildren"] = np.log1p(batch.grandchildren(concepts)) / 4
     features |= {"prior: children": np.log1p(children) / 3, "prior: leaf": children == 0}
     features |= {f"query: {name}": np.array(values)[:, None] for name, values in _query_traits(batch).items()}
     return Gathered(concepts, filled & batch.texts.any(axis=1, keepdims=True), features)
 
 
-def _children(batch: Batch, concepts: np.ndarray) -> np.ndarray:
-    """How many children each concept has once the query's own concepts are hidden."""
-    return batch.atlas.child_counts[concepts] - pick(batch.hidden @ batch.atlas.up, concepts)
-
-
 def _among_parents(batch: Batch, rows: np.ndarray, scores: np.ndarray) -> Votes:
     """Hits among the concepts that have children. A parent of the query alone would not have been among them."""
     concepts = batch.atlas.inner[rows]
-    return from_hits(concepts, (scores + 2) * (_children(batch, concepts) > 0), batch.atlas.size)
+    return from_hits(concepts, (scores + 2) * (batch.children(concepts) > 0), batch.atlas.size)
 
 
 def _priors(batch: Batch) -> dict[str, Votes]:
     """In a small taxonomy a few parents take most terms; and a list of allowed answers has its own nearest."""
     atlas = batch.atlas
-    common = atlas.inner[
-        np.argsort(-atlas.child_counts[atlas.inner], kind="stable")[: PROPOSALS["prior: common"]]
-    ]
-    common = common[atlas.child_counts[common] > max(len(atlas.taxonomy) / 200, 1)]
-    votes = {"prior: common": from_lists([common.tolist()] * len(batch.terms), atlas.size, by_rank=True)}
+    largest = atlas.inner[np.argsort(-atlas.child_counts[atlas.inner], kind="stable")]
+    common = np.tile(largest[: 2 * PROPOSALS["prior: common"]], (len(batch.terms), 1))
+    sizes = batch.children(common)
+    votes = {
+        "prior: common": from_hits(common, sizes * (sizes > max(len(atlas.taxonomy) / 200, 1)), atlas.size)
+    }
     if len(atlas.inner) < 5_000:
-        votes["prior: like children"] = _among_parents(
-            batch, *atlas.families.search(batch.texts, PROPOSALS["prior: like children"])
-        )
+        votes["prior: like children"] = _like_children(batch)
     if atlas.listed:
         rows, scores = atlas.listed.index.search(batch.texts, PROPOSALS["prior: listed"])
         votes["prior: listed"] = from_hits(rows, scores + 2, len(atlas.listed.index)) @ atlas.listing
     return votes
+
+
+def _like_children(batch: Batch) -> Votes:
+    """The families nearest to the query, measured again without it, or it would draw its own parents near."""
+    atlas = batch.atlas
+    rows, _ = atlas.families.search(batch.texts, 2 * PROPOSALS["prior: like children"])
+    families = atlas.family(atlas.inner[rows], batch.sum_of_children(atlas.inner[rows]))
+    return _among_parents(batch, rows, np.einsum("qcd,qd->qc", families, batch.texts))
 
 
 def _propose(votes: dict[str, Votes], hidden: Votes) -> tuple[np.ndarray, np.ndarray]:

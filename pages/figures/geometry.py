@@ -168,7 +168,7 @@ def _xyz(points: np.ndarray, dimensions: int) -> dict[str, np.ndarray]:
 
 
 def _axes(
-    projection: Projection, points: np.ndarray, dimensions: int, padding: float = 0.1
+    projection: Projection, points: np.ndarray, dimensions: int, padding: float = 0.15
 ) -> dict[str, dict[str, Any]]:
     """Ranges that hold every point, so that the axes stay put while groups are hidden."""
     room = np.ptp(points, axis=0) * padding + 1e-3

@@ -24,7 +24,7 @@ VIEWS = {
 }
 # For each view: the words' label and examples, and the number's label, default and maximum.
 ASKS = {
-    "families": ("Hypernyms, with commas between", "vegetable, hand tool, emotion", "Hyponyms each", 12, 500),
+    "families": ("Hypernyms, with commas between", "dog, metal, sport", "Hyponyms each", 12, 500),
     "ladders": ("Words, with commas between", "dog, cat, elephant", "Levels", 4, 20),
     "subtree": ("Top of the subtree", "carnivore", "Levels", 2, 20),
 }

@@ -52,7 +52,7 @@ def test_a_sentence_ranks_the_senses(visit):
 
 def test_offsets_opens_both_of_the_papers_pictures(visit):
     page = visit("offsets")
-    expect(page.locator(".js-plotly-plot").first).to_contain_text("emotion")
+    expect(page.locator(".js-plotly-plot").first).to_contain_text("metal")
     choose(page, "Pairs", "picture 2")
     expect(page.locator(".js-plotly-plot").last).to_contain_text("elephant → pachyderm")
     enter(page, "Words, with commas between", "oak, rose")

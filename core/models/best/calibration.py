@@ -26,9 +26,8 @@ def rescaling(logits: np.ndarray, credit: np.ndarray, filled: np.ndarray) -> np.
 
     def loss(factors: np.ndarray) -> float:
         moved = rescaled(logits, filled, factors)
-        return (weights * (np.logaddexp(0, moved) - credit * moved)).sum() + (
-            (factors - UNCHANGED) ** 2
-        ).sum()
+        misfit = np.logaddexp(0, moved) - credit * moved
+        return (weights * misfit).sum() + ((factors - UNCHANGED) ** 2).sum()
 
     return minimize(loss, UNCHANGED, bounds=[(0.2, 3), (0, 3), (None, None)]).x
 

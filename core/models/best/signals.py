@@ -97,9 +97,8 @@ def _priors(batch: Batch) -> dict[str, Votes]:
     largest = atlas.inner[np.argsort(-atlas.child_counts[atlas.inner], kind="stable")]
     common = np.tile(largest[: 2 * PROPOSALS["prior: common"]], (len(batch.terms), 1))
     sizes = batch.children(common)
-    votes = {
-        "prior: common": from_hits(common, sizes * (sizes > max(len(atlas.taxonomy) / 200, 1)), atlas.size)
-    }
+    sizes *= sizes > max(len(atlas.taxonomy) / 200, 1)
+    votes = {"prior: common": from_hits(common, sizes, atlas.size)}
     if len(atlas.inner) < 5_000:
         votes["prior: like children"] = _like_children(batch)
     if atlas.listed:

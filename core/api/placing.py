@@ -88,7 +88,8 @@ def trial(taxonomy: str, space: str, wordnet: bool) -> Trial:
 
 
 def doubtful_edges(taxonomy: str, space: str, wordnet: bool) -> list[dict[str, Any]]:
-    """Concepts that the model, with their own edges hidden, would firmly put in another branch. Surest first."""
+    """Concepts that the model, with their own edges hidden, would firmly put in another branch.
+    Those come first whose suggested parent leads their own by most."""
     run = training.train(placer(taxonomy, space, wordnet))
     tree = run.lesson.taxonomy
 
@@ -119,7 +120,8 @@ def doubtful_edges(taxonomy: str, space: str, wordnet: bool) -> list[dict[str, A
                             "parent_score": round(now, 4),
                         }
                     )
-        (folder / "edges.json").write_text(json.dumps(sorted(found, key=lambda edge: -edge["score"])))
+        found.sort(key=lambda edge: edge["parent_score"] - edge["score"])
+        (folder / "edges.json").write_text(json.dumps(found))
 
     return json.loads((cache.entry("edges", run.key, build) / "edges.json").read_bytes())
 

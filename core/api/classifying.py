@@ -52,7 +52,7 @@ class Scoring:
                 [query.term for query in as_queries(list(pair[:2]))] for pair in pairs
             )
         self.run = training.train(spec)
-        self.spellings = Spellings(self.run.lesson.space, self.pairs.terms[0])
+        self.spellings = Spellings(self.run.space, self.pairs.terms[0])
         if keep and self.table:
             folder = cache.entry(
                 "scores", (self.run.key, source.fingerprint), lambda to: np.save(to / "scores", self._score())
@@ -65,7 +65,7 @@ class Scoring:
         """NaN where the space lacks a word."""
         terms, first, second = self.pairs.terms
         spelled = np.array([self.spellings[term] for term in terms], object)
-        known = self.run.lesson.space.knows(spelled.tolist())
+        known = self.run.space.knows(spelled.tolist())
         usable, scores = known[first] & known[second], np.full(len(self.pairs), np.nan)
         if usable.any():
             scores[usable] = self.run.model.score(
@@ -84,7 +84,7 @@ class Scoring:
         scores, labels = wrong.columns["score"], wrong.pairs.labels
         return [
             {
-                "model": self.run.lesson.spec.model,
+                "model": self.run.spec.model,
                 "hyponym": wrong.pairs.hyponyms[at],
                 "hypernym": wrong.pairs.hypernyms[at],
             }
@@ -93,7 +93,7 @@ class Scoring:
         ]
 
     def rows(self, most: int | None = None) -> list[dict[str, Any]]:
-        dataset = self.run.lesson.dataset
+        dataset = self.run.dataset
         known = follows(whole_wordnet() if dataset.is_wordnet else dataset.taxonomy)
         return [
             {
@@ -110,29 +110,3 @@ class Scoring:
 
 def scored_file(file: str, specs: Sequence[Mapping[str, Any]]) -> list[Scoring]:
     return [Scoring(file, Spec(**spec), keep=True) for spec in specs]
-
-
-def beside_own_columns(scorings: Sequence[Scoring], most: int | None = None) -> list[dict[str, Any]]:
-    """The user's rows with all their columns, and each model's verdict after them."""
-    table = scorings[0].table
-    assert table, "only a file has columns of its own"
-    names = _distinct(table.names)
-    records: list[dict[str, Any]] = [
-        dict(zip(names, cells + [""] * (len(names) - len(cells)), strict=True))
-        for _, cells in table.rows[:most]
-    ]
-    for scoring in scorings:
-        prefix = f"{scoring.run.lesson.spec.model} " if len(scorings) > 1 else ""
-        fields = ["score", "is_hypernym"] + (["known", "note"] if scoring is scorings[-1] else [])
-        names = _distinct(names + [prefix + field for field in fields[:2]] + fields[2:])
-        for record, row in zip(records, scoring.rows(most), strict=True):
-            record.update(zip(names[-len(fields) :], map(row.get, fields), strict=True))
-    return records
-
-
-def _distinct(names: list[str]) -> list[str]:
-    taken: dict[str, None] = {}
-    for name in names:
-        numbered = (f"{name} {number}" if number > 1 else name for number in range(1, len(names) + 1))
-        taken[next(option for option in numbered if option not in taken)] = None
-    return list(taken)

@@ -77,9 +77,7 @@ def trial(taxonomy: str, space: str, wordnet: bool) -> Trial:
             for leaf, answers in zip(leaves, run.model.rank(queries, MRR_DEPTH, exact=True), strict=True):
                 true = {whole.ids[parent] for parent in whole.parents[leaf]}
                 ranks = (
-                    rank
-                    for rank, answer in enumerate(answers, 1)
-                    if run.lesson.taxonomy.ids[answer.concept] in true
+                    rank for rank, answer in enumerate(answers, 1) if run.taxonomy.ids[answer.concept] in true
                 )
                 results.append((next(ranks, MISS), answers[0].score if answers else 0))
         np.save(folder / "trial.npy", np.array(results).reshape(-1, 2).T)
@@ -91,7 +89,7 @@ def doubtful_edges(taxonomy: str, space: str, wordnet: bool) -> list[dict[str, A
     """Concepts that the model, with their own edges hidden, would firmly put in another branch.
     Those come first whose suggested parent leads their own by most."""
     run = training.train(placer(taxonomy, space, wordnet))
-    tree = run.lesson.taxonomy
+    tree = run.taxonomy
 
     def build(folder: Path) -> None:
         concepts = [

@@ -38,14 +38,14 @@ def predict(
 
 
 def predictions(run: training.Run, queries: list[Query], k: int) -> list[dict[str, Any]]:
-    taxonomy, spelled = run.lesson.taxonomy, Spellings(run.lesson.space, [query.term for query in queries])
+    taxonomy, spelled = run.taxonomy, Spellings(run.space, [query.term for query in queries])
     distinct = list(dict.fromkeys(queries))
     ranked = run.model.rank([Query(spelled[term], definition) for term, definition in distinct], k)
     found = dict(zip(distinct, ranked, strict=True))
 
     def row(query: Query) -> dict[str, Any]:
         senses, answers = taxonomy.find(query.term), found[query]
-        calibrated = run.lesson.spec.model == "best"
+        calibrated = run.spec.model == "best"
         return {
             "term": query.term,
             "seen_in_training": any(

@@ -92,7 +92,8 @@ def predict(given: Namespace) -> None:
 
 def classify(given: Namespace) -> None:
     """Score each pair of a list: is the first a kind of the second?"""
-    from ..api.classifying import Scoring, beside_own_columns
+    from ..api.classifying import Scoring
+    from ..api.scored_lists import beside_own_columns
     from ..datasets import WORDNET
     from ..runs.spec import Spec
 

@@ -12,12 +12,14 @@ from typing import Any
 import numpy as np
 from safetensors.numpy import load_file, save_file
 
-from ..datasets import Pairs
+from ..datasets import Dataset, Pairs
 from ..datasets.lists import Query
 from ..files import cache, progress
 from ..files.folders import ASSETS
 from ..files.saved import Item, Shelf
 from ..models import Model, create
+from ..spaces import Space
+from ..taxonomy import Taxonomy
 from .lesson import Lesson
 from .spec import Spec
 
@@ -34,6 +36,22 @@ class Run:
     lesson: Lesson
     model: Any
     folder: Path
+
+    @property
+    def spec(self) -> Spec:
+        return self.lesson.spec
+
+    @property
+    def space(self) -> Space:
+        return self.lesson.space
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.lesson.dataset
+
+    @property
+    def taxonomy(self) -> Taxonomy:
+        return self.lesson.taxonomy
 
     @cached_property
     def warm(self) -> "Run":

@@ -162,7 +162,7 @@ def _one_word(specs: dict[str, Spec], first: Outcome) -> None:
             if not (run := guesses.run_of(spec.but(holdout="test"), "The answer")):
                 continue
             if classifying:
-                row = Scoring([(word, above.strip() or first.pairs.hypernyms[0])], run.lesson.spec).rows()[0]
+                row = Scoring([(word, above.strip() or first.pairs.hypernyms[0])], run.spec).rows()[0]
                 soft(row.get("note") or f"{'Yes' if row['is_hypernym'] else 'No'}: {row['score']:.2f}")
             else:
                 guesses.answers(ready_taxonomy(spec.data), run, Query(word), 8, brief=True)

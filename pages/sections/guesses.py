@@ -61,7 +61,7 @@ def answers(taxonomy: Taxonomy, run: Run, query: Query, k: int, brief: bool = Fa
 
 def geometry(chain: list[str], runs: dict[str, Run], rows: dict[str, Row]) -> None:
     """Plot the word, its chain, and the point that each model predicts."""
-    space = next(iter(runs.values())).lesson.space
+    space = next(iter(runs.values())).space
     word = Spellings(space, chain[:1])[chain[0]]
     if not space.knows([word])[0]:
         return soft("The space has no vector for this word.")

@@ -6,7 +6,8 @@ import numpy as np
 import streamlit as st
 
 from core.api import uploads
-from core.api.classifying import Scoring, beside_own_columns, scored_file
+from core.api.classifying import Scoring, scored_file
+from core.api.scored_lists import beside_own_columns
 from core.datasets import WORDNET
 from core.datasets.lists import PAIR_ROLES, raw_table, read_pairs
 from core.evaluation.metrics import metrics
@@ -151,4 +152,4 @@ def _results(scorings: list[Scoring]) -> None:
 
 def _summary(scoring: Scoring) -> dict[str, Any]:
     found = {name: round(value, 3) for name, value in metrics(scoring.outcome).items()}
-    return {"model": scoring.run.lesson.spec.model, "n": len(scoring.outcome.pairs), **found}
+    return {"model": scoring.run.spec.model, "n": len(scoring.outcome.pairs), **found}

@@ -81,7 +81,7 @@ def upload(until: str, button: str, page: Page, path: Path) -> None:
 
 
 def score_list(page: Page, path: Path) -> None:
-    upload("correct the columns", "", page, path)
+    upload("See how it was read", "", page, path)
     settle(page)  # The sample's scores are gone by now.
     page.get_by_text("Worst errors").wait_for(timeout=PATIENCE)
 

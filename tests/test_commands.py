@@ -4,7 +4,9 @@ import csv
 import json
 import subprocess
 import sys
+from datetime import datetime
 
+import openpyxl
 import pytest
 
 from core.datasets import open_dataset
@@ -61,6 +63,99 @@ def test_classify_keeps_the_users_columns(kindof, write, tmp_path):
     first, second = csv.DictReader((tmp_path / "out.csv").read_text().splitlines())
     assert (first["score"], first["comment"], float(first["score 2"])) == ("1", "'=1+1", rows[0]["score"])
     assert (first["is_hypernym"], second["is_hypernym"]) == ("True", "False")
+
+
+def test_a_scored_list_keeps_every_row_and_its_types(kindof, toy, write, tmp_path):
+    book, day = openpyxl.Workbook(), datetime(2026, 5, 1)
+    rows = [
+        ("child", "parent", "n", "day", "code"),
+        ("thing1x1", "kind1", 1.5, day, "007"),
+        ("alone", None, 2, day, "-"),
+    ]
+    rows += [("thing1x1", "kind2", 3, day, True)]
+    for row in rows:
+        book.active.append(row)
+    book.save(tmp_path / "in.xlsx")
+    options = "--model", "svm", "--space", toy["space"], "--train", toy["labelled"]
+    _, scored, _ = kindof(
+        "classify", tmp_path / "in.xlsx", *options, "--json", "--out", tmp_path / "out.xlsx"
+    )
+    assert [row["score"] is None for row in scored] == [False, True, False]
+    written = list(openpyxl.load_workbook(tmp_path / "out.xlsx").active.values)
+    assert [row[:5] for row in written] == rows
+    assert written[2][-1] == "This row has no hypernym."
+    kindof(
+        "classify",
+        write("in.csv", "child,parent,price,code\nkind1,kind2,1.50,007"),
+        *options,
+        "--out",
+        tmp_path / "a.csv",
+    )
+    assert "kind1,kind2,1.50,007," in (tmp_path / "a.csv").read_text()
+
+
+def test_intervals_are_two_numeric_columns(kindof, toy, tmp_path):
+    kindof(
+        "evaluate", toy["true"], "--model", "offset", "--space", toy["space"], "--out", tmp_path / "a.xlsx"
+    )
+    header, first, *_ = openpyxl.load_workbook(tmp_path / "a.xlsx").active.values
+    row = dict(zip(header, first, strict=True))
+    assert row["mrr low"] <= row["mrr"] <= row["mrr high"]
+
+
+def test_out_writes_through_a_link_and_keeps_the_mode(kindof, write, tmp_path):
+    real, link = write("real.csv", "old"), tmp_path / "link.csv"
+    real.chmod(0o640)
+    link.symlink_to(real)
+    assert kindof("chain", "dog", "--out", link)[0] == 0
+    assert (link.is_symlink(), real.stat().st_mode & 0o777, "canine" in real.read_text()) == (
+        True,
+        0o640,
+        True,
+    )
+    assert "would be overwritten" in kindof("classify", real, "--out", link)[2]
+
+
+def test_pipes_serve_as_files_and_out_is_written_before_head_stops_reading(toy, tmp_path):
+    line = f"""{sys.executable} -m core.cli predict --terms <(yes kind1 | head -3000) --model offset --json \
+        --space <(cat {toy["space"]}) --train - --out {tmp_path}/a.csv < {toy["true"]} 2>&1 | head -c 1"""
+    subprocess.run(["bash", "-c", line], cwd=PROJECT, check=True, capture_output=True)
+    assert len((tmp_path / "a.csv").read_text().splitlines()) == 30_001
+
+
+def test_inspect_prints_the_layout_and_takes_another(kindof, write):
+    file = write("a.csv", "Export\nbroad,narrow,ok\nanimal,dog,2\ncar,wheel,1")
+    assert "which means true" in kindof("inspect", file)[2]
+    options = "--header-row", 2, "--column", "hyponym=narrow", "--column", "hypernym=1", "--true", 2
+    _, [row], _ = kindof("inspect", file, *options, "--json")
+    assert (row["kind"], row["roots"], row["labels"]) == ("pairs", ["animal"], {"2": "true", "1": "false"})
+    assert row["columns"] == {"hyponym": "narrow", "hypernym": "broad", "label": "ok"}
+    assert row["skipped"] == [{"line": 1, "reason": "a title", "text": "Export"}]
+    assert "hyponym = narrow" in kindof("inspect", file, *options)[1]
+
+
+def test_grow_applies_decisions_without_a_model(own_home, kindof, shop, write, tmp_path):
+    rows = [
+        "Hoof Picks,new,Horse Supplies",
+        "Horse Supplies,new,Leisure",
+        "Kids > 5,new,Leisure",
+        "Dolls,new,Kids > 5",
+    ]
+    rows += ["Aples,same,Groceries > Fruit > Apples", "Moon,outside,"]
+    decisions = write("decisions.csv", "\n".join(["term,verdict,target", *rows]))
+    status, _, notes = kindof("grow", shop, "--decisions", decisions, "--out", tmp_path / "grown.txt")
+    added = "Leisure > Horse Supplies\nLeisure > Horse Supplies > Hoof Picks\n"
+    assert (status, (tmp_path / "grown.txt").read_text()) == (0, shop.read_text() + added)
+    assert "“Kids > 5” is left out" in notes
+    assert not own_home.exists()
+    assert (
+        "must end in .txt" in kindof("grow", shop, "--decisions", decisions, "--out", tmp_path / "a.xlsx")[2]
+    )
+    wrong = write("wrong.csv", "term,verdict,target\nA,new,Nowhere")
+    assert (
+        "line 2: no concept has the id"
+        in kindof("grow", shop, "--decisions", wrong, "--out", tmp_path / "b.txt")[2]
+    )
 
 
 def test_evaluate(kindof, toy):
@@ -145,6 +240,15 @@ def test_grow(kindof, shop, write, tmp_path):
         (["neighbours", "dog", "--space", "glove"], "is no space"),
         (["neighbours", "dog", "--space", "missing/vectors.txt"], "cannot be read"),
         (["evaluate", "bless"], "neither a file nor a task"),
+        (["neighbours", "dog", "--space", "a.tsv", "--out", "a.tsv"], "would be overwritten"),
+        (
+            ["grow", "a.txt", "--terms", "b.txt", "--out", "c.txt", "--threshold", 50],
+            "a probability from 0 to 1",
+        ),
+        (["grow", "a.txt", "--out", "c.txt"], "either --terms FILE or --decisions FILE"),
+        (["evaluate", "sample-pairs", "--seed", -1], "--seed: it must be a whole number from 0"),
+        (["predict", "dog", "--train", ""], "--train: it is empty"),
+        (["embed", "glosses", "--out", "a.bin"], "word2vec text"),
         (["app", "--port", 99999], "Cannot listen"),
     ],
 )

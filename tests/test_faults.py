@@ -51,14 +51,14 @@ def killed_at_each_step(script):
 
 
 def test_a_save_killed_at_any_step_leaves_the_old_state_or_the_new(own_home):
-    old = Shelf().add("review", "old", {"upload": b"kept"}, decisions={"0": "a"})
+    old = Shelf().add("terms", "old", {"upload": b"kept"}, file="a", decisions={"0": "a"})
     script = f"""
 from core.files.saved import Shelf, open_item
 open_item({old.reference!r}).update(decisions={{"0": "a", "1": "b"}})
-Shelf().add("pairs", "new", {{"upload": b"whole"}})
+Shelf().add("pairs", "new", {{"upload": b"whole"}}, file="b")
 """
     for _ in killed_at_each_step(script):
-        [review], added = Shelf().items("review"), Shelf().items("pairs")
+        [review], added = Shelf().items("terms"), Shelf().items("pairs")
         assert review.details["decisions"] in ({"0": "a"}, {"0": "a", "1": "b"})
         assert [(item.folder / "upload").read_bytes() for item in (review, *added)] == [b"kept"] + [
             b"whole"
@@ -107,7 +107,7 @@ def test_a_read_only_home_still_answers_and_says_what_it_cannot_write(own_home, 
     # Root may write anywhere, unless it gives that right up.
     user = ["setpriv", "--bounding-set=-dac_override"] * (os.geteuid() == 0)
     ask = command("neighbours", "kind1", "--space", toy["space"])
-    expected, item = python(ask).stdout, Shelf().add("pairs", "mine")
+    expected, item = python(ask).stdout, Shelf().add("space", "mine", place="a")
     subprocess.run(["chmod", "-R", "a-w", own_home], check=True)
     assert "thing1x" in expected == python(ask, *user).stdout
     ended = python(command("neighbours", "a", "--space", write("new.txt", "a 1 2\nb 2 1")), *user)

@@ -5,7 +5,19 @@ from graphlib import TopologicalSorter
 
 from core.files.folders import PROJECT
 
-LAYERS = ["files", "taxonomy", "spaces", "datasets", "corpus", "models", "evaluation", "runs", "api", "cli"]
+LAYERS = [
+    "files",
+    "taxonomy",
+    "spaces",
+    "datasets",
+    "corpus",
+    "models",
+    "placement",
+    "evaluation",
+    "runs",
+    "api",
+    "cli",
+]
 
 
 def imports(path):

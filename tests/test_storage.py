@@ -2,6 +2,7 @@
 
 import errno
 import json
+import os
 import subprocess
 import sys
 import time
@@ -11,13 +12,14 @@ import pytest
 from core import neighbours
 from core.api.evaluating import train_and_save
 from core.api.reviewing import SKIP, Review, start_review
-from core.api.uploads import add_upload, sample
+from core.api.uploads import add_upload, add_vectors, delete, load_space, sample
 from core.files import cache
 from core.files.errors import InputError, NotReady, StorageError
 from core.files.folders import PROJECT, remove
+from core.files.guests import ABSENCE, guest_shelf, mark_present, remove_absent
 from core.files.saved import RECORD, Shelf, open_item
 from core.files.source import Source, open_source
-from core.runs.jobs import Queue
+from core.runs.jobs import QUEUE, Queue
 from core.runs.spec import Spec
 from core.runs.training import is_outdated, train
 
@@ -37,8 +39,17 @@ def finished(job):
     return job
 
 
-@pytest.mark.parametrize("damage", [lambda path: path.write_bytes(path.read_bytes()[:-3]), remove])
-def test_any_cache_file_cut_short_or_missing_is_rebuilt(own_home, toy, write, damage):
+def overwritten(path):
+    """At the same size, and with the same time."""
+    before = path.stat()
+    path.write_bytes(path.read_bytes()[::-1])
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda path: path.write_bytes(path.read_bytes()[:-3]), overwritten, remove]
+)
+def test_any_cache_file_cut_changed_or_missing_is_rebuilt(own_home, toy, write, damage):
     space = write("space.txt", open_source(toy["space"]).data)
     expected = neighbours("kind1", space=space)
     script = f"import core; assert core.neighbours('kind1', space={str(space)!r}) == {expected}"
@@ -47,6 +58,102 @@ def test_any_cache_file_cut_short_or_missing_is_rebuilt(own_home, toy, write, da
     for file in files:
         damage(file)
         assert python(script).wait() == 0
+
+
+def test_a_cache_file_that_was_only_touched_is_kept(own_home):
+    os.utime(entry(1), (0, 0))
+    assert entry(1, "built again").read_text() == "whole"
+
+
+def test_work_goes_on_when_another_process_clears_the_cache(own_home):
+    files = []
+
+    def work():
+        files.append(entry(1))
+        if len(files) == 1:
+            python("cache.clear()").wait()
+        return files[-1].read_text()
+
+    assert (cache.despite_clearing(work), len(files)) == ("whole", 2)
+    with pytest.raises(ZeroDivisionError):
+        cache.despite_clearing(lambda: 1 / 0)
+
+
+def test_a_guests_work_and_what_was_built_from_it_go_after_an_hour(own_home, toy):
+    shared, guest, other = entry("shared"), guest_shelf("one secret"), guest_shelf("another")
+    upload = add_upload(guest, "pairs", open_source(toy["true"]))
+    add_upload(other, "pairs", sample("pairs"))
+    spec = Spec("predictor", "offset", toy["space"], upload.reference).as_dict()
+    job = Queue().submit(
+        "mine", train_and_save, {"spec": spec, "name": "a", "guest": guest.guest}, "lane", guest.guest
+    )
+    assert finished(job).state == "done"
+    with cache.for_guest(guest.guest):
+        assert entry("shared") == shared
+    for shelf in (guest, other):
+        os.utime(shelf.folder, (0, time.time() - ABSENCE + 60))
+    remove_absent()
+    assert len(guest.items()) == 2
+    for shelf in (guest, other):
+        os.utime(shelf.folder, (0, time.time() - ABSENCE - 1))
+    mark_present(other)
+    remove_absent()
+    assert (guest.folder.exists(), len(other.items())) == (False, 1)
+    assert [held.path for held in cache.entries()] == [shared.parent]
+
+
+def edited(change):
+    def edit(folder):
+        record = json.loads((folder / RECORD).read_bytes())
+        change(record)
+        (folder / RECORD).write_text(json.dumps(record))
+
+    return edit
+
+
+@pytest.mark.parametrize(
+    ("damage", "reason"),
+    [
+        (lambda folder: os.truncate(folder / "weights.safetensors", 100), "weights.safetensors is cut short"),
+        (lambda folder: remove(folder / "history.json"), "history.json is missing"),
+        (lambda folder: remove(folder / RECORD), "item.json is missing"),
+        (lambda folder: (folder / RECORD).write_text("[]"), "item.json cannot be read"),
+        (edited(lambda record: record["details"].pop("key")), "“key” is missing"),
+        (
+            edited(lambda record: record["details"]["spec"].update(seed="x")),
+            "“seed” is missing or has been changed",
+        ),
+        (edited(lambda record: record.update(format=2)), "newer kindof"),
+    ],
+)
+def test_a_damaged_item_blocks_nothing_and_can_be_deleted(own_home, toy, damage, reason):
+    spec = Spec("predictor", "offset", toy["space"], toy["true"], "test")
+    damage(open_item(train_and_save(spec.as_dict(), "mine")).folder)
+    remove(train(spec).folder)
+    assert (train(spec).folder / "weights.safetensors").stat().st_size > 100
+    [damaged] = Shelf().damaged()
+    assert reason in damaged.reason
+    assert Shelf().items() == []
+    Shelf().delete(damaged)
+    assert Shelf().damaged() == []
+
+
+def test_a_space_that_fails_to_load_is_not_kept_and_one_in_use_is_not_deleted(own_home, toy):
+    broken, whole = (
+        add_vectors(Shelf(), [file]) for file in (Source("a.txt", b"<html>"), open_source(toy["space"]))
+    )
+    with pytest.raises(InputError, match="HTML"):
+        load_space(broken.reference)
+    assert Shelf().items() == [whole]
+    spec = Spec(
+        "predictor", "affine", whole.reference, toy["true"], settings={"epochs": 1000, "batch_size": 1}
+    )
+    job = QUEUE.submit("endless", train_and_save, {"spec": spec.as_dict(), "name": "a"}, "test")
+    with pytest.raises(InputError, match="in use by the job “endless”"):
+        delete(Shelf(), whole)
+    QUEUE.forget(job)
+    delete(Shelf(), whole)
+    assert Shelf().items() == []
 
 
 def test_a_process_killed_while_building_leaves_nothing_behind(own_home):
@@ -68,13 +175,13 @@ def test_two_processes_build_once(own_home, tmp_path):
 
 
 def test_a_full_disk_gives_a_message_and_loses_nothing(own_home, monkeypatch):
-    item = Shelf().add("review", "mine", decisions={"0": "kept"})
+    item = Shelf().add("space", "mine", place="kept")
 
     def full(_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr("os.fsync", full)
-    for write in (lambda: item.update(decisions={}), lambda: Shelf().add("pairs", "new"), lambda: entry(1)):
+    for write in (lambda: item.update(place=""), lambda: Shelf().add("pairs", "new"), lambda: entry(1)):
         with pytest.raises(StorageError, match="No space left"):
             write()
     assert Shelf().items() == [item]
@@ -88,8 +195,8 @@ def test_a_folder_that_cannot_be_written_gives_a_message(write, monkeypatch):
 
 
 def test_the_cap_drops_what_was_used_longest_ago_and_clearing_spares_saved_work(own_home, monkeypatch):
-    item = Shelf().add("pairs", "mine")
-    monkeypatch.setenv("KINDOF_CACHE_GB", "2.5e-6")
+    item = add_upload(Shelf(), "pairs", sample("pairs"))
+    monkeypatch.setenv("KINDOF_CACHE_GB", "2.9e-6")
     files = []
     for key in (1, 2, 1, 3):
         files.append(entry(key, "x" * 1000))

@@ -4,14 +4,17 @@ import contextlib
 import json
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as some
 
 from core import grow
-from core.datasets.catalogue import open_tree
+from core.api.growing import Decision, apply_decisions
+from core.datasets.user_files import open_tree
 from core.files import export
 from core.files.errors import InputError
 from core.files.source import Source
+from core.files.words import key
+from tests.test_published_forms import CASES, OTHERS, TOOLS
 
 PATHS = ["Food", "Food > Fruit", "Food > Fruit > Apples", "Food > Fruit > Figs, Dried", "Food > Bread"]
 PATHS += ["Food > Bread > Crêpes"]
@@ -36,7 +39,7 @@ FORMS = {
     "paths.csv": export.to_bytes(",", ["id", "path"], list(enumerate(PATHS, 1))),
     "one column.csv": export.to_bytes(",", None, [[path] for path in PATHS]),
     "one column.xlsx": export.to_bytes("xlsx", ["Category"], [[path] for path in PATHS]),
-    "levels.csv": export.to_bytes(";", ["Level 1", "Level 2", "Level 3"], LEVELS, [["Our shop"]]),
+    "levels.csv": export.to_bytes(";", ["Our shop"], [["Level 1", "Level 2", "Level 3"], *LEVELS]),
     "outline.xlsx": export.to_bytes("xlsx", ["L1", "L2", "L3"], OUTLINE),
     "bare levels.tsv": export.to_bytes("\t", None, LEVELS),
     "ids.csv": export.to_bytes(",", ["id", "parent_id", "name"], IDS[::-1]),
@@ -63,10 +66,44 @@ def test_a_grown_taxonomy_keeps_its_form_ids_and_spelling(name, write):
     placed = [("=Kiwis, Gold", before["Food > Fruit"]), ("Cox", before["Food > Fruit > Apples"], "an apple")]
     grown = grow(write(name, FORMS[name]), [*placed, placed[0], ("apples", before["Food > Fruit"])])
     after = paths_of(tree_of(name, grown))
-    assert open_tree(Source(name, grown)).form == open_tree(Source(name, FORMS[name])).form
+    assert open_tree(Source(name, grown)).reading.form == open_tree(Source(name, FORMS[name])).reading.form
     assert after.items() >= before.items()
     assert after.keys() - before.keys() == {"Food > Fruit > =Kiwis, Gold", "Food > Fruit > Apples > Cox"}
     assert len(set(after.values())) == len(after)
+
+
+EVERY = FORMS | {name: text.encode() for name, text in OTHERS.items()}
+EVERY |= {name: (CASES / name).read_bytes() for name in [*TOOLS, "workbook.xlsx", "levels-upwards.csv"]}
+TERMS = some.text("ab é,;:\"'\\=+-@|<>#!{/&1", min_size=1, max_size=7).map(
+    lambda text: " ".join(f"{text} zz".split())
+)
+
+
+@pytest.mark.parametrize("name", EVERY)
+@settings(max_examples=15)
+@given(
+    some.lists(
+        some.tuples(TERMS, some.integers(0, 1000)), min_size=1, max_size=3, unique_by=lambda new: key(new[0])
+    )
+)
+def test_after_growing_only_the_additions_differ(name, additions):
+    tree = open_tree(Source(name, EVERY[name]))
+    before = paths_of(tree.taxonomy)
+    targets, decisions, expected = dict(before), [], set(before)
+    for term, choice in additions:
+        path = sorted(targets)[choice % len(targets)]
+        decisions.append(Decision(term, "new", targets[path], f"a {term}"))
+        if not tree.obstacle(term):
+            targets[f"{path} > {term}"] = term
+            expected.add(f"{path} > {term}")
+    grown = apply_decisions(tree, decisions).file()
+    after = paths_of(tree_of(name, grown))
+    assert after.keys() == expected
+    assert after.items() >= before.items()
+    assert len(set(after.values())) == len(after)
+    if not tree.source.is_workbook:
+        remaining = iter(grown)
+        assert all(byte in remaining for byte in EVERY[name]), "every byte stays, in order"
 
 
 def test_two_nodes_may_share_a_name():
@@ -91,7 +128,7 @@ def test_a_cycle_is_named_and_every_traversal_ends():
         ("a.csv", "id,parent_id,name\n1,,Food\n2,9,Fruit", "line 3: no row has the parent's id, 9"),
         ("a.csv", "id,parent_id,name\n1,,Food\n1,,Fruit", "line 3: the id 1 already has another name"),
         ("a.csv", "id,parent_id,name\n1,,Food\n2,,Fruit", "no concept has a parent"),
-        ("a.csv", "id,parent_id\n1,\n2,1", "needs a column called “name”"),
+        ("a.csv", "id,parent_id\n1,\n2,1", "needs a column of names"),
         ("a.txt", "A > B\nA >  > C", "line 2: a level of this path is empty"),
         ("a.csv", "level 1,level 2,level 3\nA,,C", "line 2: a level is empty"),
         ("a.ttl", "this is not turtle", "not valid RDF"),

@@ -14,7 +14,7 @@ from ..datasets.negatives import follows
 from ..evaluation.outcomes import Outcome
 from ..files import cache, progress
 from ..files.source import Source, open_source
-from ..files.table import Table
+from ..files.tables import Table
 from ..runs import training
 from ..runs.spec import Spec
 from ..spaces import DEFAULT_SPACE

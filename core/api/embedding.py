@@ -15,11 +15,11 @@ from ..corpus.word2vec import word2vec_vectors
 from ..files import export
 from ..files.errors import InputError
 from ..files.folders import check_target, draft
-from ..files.saved import Shelf, open_item
-from ..files.source import UPLOAD, Source
+from ..files.saved import UPLOAD, Shelf, open_item
+from ..files.source import Source
 from ..files.words import close_spellings, key, unknown_note
 from ..spaces.word_space import Block
-from .uploads import add_upload, describe_space
+from .uploads import add_upload, load_space
 
 
 def embed(corpus: str | Path, out: str | Path, **recipe: Any) -> dict[str, Any]:
@@ -28,6 +28,8 @@ def embed(corpus: str | Path, out: str | Path, **recipe: Any) -> dict[str, Any]:
     The settings are `method`, `context`, `window`, `dimension`, `negatives`, `min_count` and `seed`.
     """
     wanted, target = Recipe(**recipe), check_target(out, corpus)
+    if target.suffix.lower() in (".bin", ".gz", ".zip", ".npy", ".csv", ".tsv", ".xlsx", ".json"):
+        raise InputError("vectors are written as word2vec text, so end the name in .txt or .vec", str(out))
     words, vectors = _vectors(corpus, wanted)
     with draft(target) as path, path.open("wb") as file:
         file.writelines(_as_text(words, vectors))
@@ -43,9 +45,10 @@ def embed(corpus: str | Path, out: str | Path, **recipe: Any) -> dict[str, Any]:
 def embed_and_save(corpus: str, recipe: Mapping[str, Any], name: str, guest: str = "") -> str:
     """Train vectors and keep them as a space. Returns its reference."""
     data = b"".join(_as_text(*_vectors(corpus, Recipe(**recipe))))
-    item = Shelf(guest).add("space", name, {UPLOAD: data}, file="vectors.txt", corpus=corpus, recipe=recipe)
-    describe_space(item.reference)
-    return item.reference
+    item = Shelf(guest).add(
+        "space", name, {UPLOAD: data}, file="vectors.txt", corpus=corpus, recipe=recipe, loading=True
+    )
+    return load_space(item.reference)
 
 
 def shared_contexts(space: str, first: str, second: str, most: int = 25) -> list[dict[str, Any]]:

@@ -1,7 +1,6 @@
 """Growing a user's taxonomy: how well terms can be placed in it, and which of its edges look wrong."""
 
 import json
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,19 +8,18 @@ from typing import Any
 import numpy as np
 
 from ..datasets import open_dataset
-from ..datasets.catalogue import open_tree
 from ..datasets.lists import Query
 from ..evaluation.metrics import MRR_DEPTH
 from ..evaluation.outcomes import MISS
 from ..evaluation.splits import LEAF_FOLDS, hidden_leaves
 from ..files import cache, progress
-from ..files.errors import InputError
-from ..files.source import open_source
-from ..files.words import key
+from ..files.source import Source
 from ..runs import training
 from ..runs.spec import Spec
 from ..spaces import DEFAULT_SPACE
-from ..taxonomy.files import Addition
+from .growing import Decision
+from .predicting import predict, sure_parent
+from .terms import as_queries
 
 ENOUGH_LEAVES = 200  # Rounds of the trial are added until this many leaves have been placed.
 MOST_EDGES, DOUBT = 20_000, 10  # An edge is listed when another parent is this many times likelier.
@@ -124,13 +122,13 @@ def doubtful_edges(taxonomy: str, space: str, wordnet: bool) -> list[dict[str, A
     return json.loads((cache.entry("edges", run.key, build) / "edges.json").read_bytes())
 
 
-def grow(taxonomy: str | Path, placed: Iterable[tuple[str, str] | tuple[str, str, str]]) -> bytes:
-    """The taxonomy's file with each (term, parent's id) or (term, parent's id, definition) added, in its own form."""
-    tree = open_tree(open_source(taxonomy))
-    known, additions = tree.taxonomy, {}
-    for term, id, *definition in placed:
-        if (parent := known.position.get(id)) is None:
-            raise InputError(f"no concept has the id “{id}”", known.name)
-        if not any(parent in known.parents[same] for same in known.senses.get(key(term), ())):
-            additions[key(term), parent] = Addition(term, "".join(definition), parent)
-    return tree.grown(list(additions.values()))
+def sure_decisions(
+    taxonomy: Source, terms: Source, threshold: float, space: str, wordnet: bool
+) -> list[Decision]:
+    queries = as_queries(terms)
+    rows = predict(queries, k=1, space=space, train=taxonomy.reference, wordnet=wordnet)
+    parents = [sure_parent(row, threshold) for row in rows]
+    return [
+        Decision(query.term, "new" if parent else "outside", parent or "", query.definition)
+        for query, parent in zip(queries, parents, strict=True)
+    ]

@@ -10,7 +10,8 @@ from typing import Any
 from ..files.saved import Shelf, open_item
 from ..files.source import open_source
 from ..runs import training
-from .placing import grow, placer
+from .growing import grow
+from .placing import placer
 from .predicting import predictions, sure_parent
 from .terms import as_queries
 

@@ -1,20 +1,22 @@
 """The `kindof` command: parse the arguments, call one public function, print what it gives."""
 
-import os
+import errno
 import sys
 from collections.abc import Sequence
 
-from ..files import progress
+from ..files import cache, progress
 from ..files.errors import InputError, KindofError
 from .arguments import parse
-from .output import Reporter
+from .inputs import check_out
+from .output import Reporter, discard
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    arguments = parse(sys.argv[1:] if argv is None else list(argv))
     try:
+        given = parse(sys.argv[1:] if argv is None else list(argv))
+        check_out(given)
         with Reporter() as reporter, progress.listening(reporter):
-            arguments.command(arguments)
+            cache.despite_clearing(lambda: given.command(given))
         sys.stdout.flush()
     except KindofError as error:
         print(f"kindof: {error}", file=sys.stderr)
@@ -22,5 +24,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:  # The reader, such as `head`, has all that it wants.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        discard(sys.stdout)
+    except OSError as error:
+        if error.errno != errno.ENOSPC:
+            raise
+        discard(sys.stdout)
+        print(f"kindof: Cannot write {error.filename or 'the output'}: {error.strerror}.", file=sys.stderr)
+        return 1
     return 0

@@ -2,11 +2,13 @@
 
 from argparse import Namespace
 from collections import Counter
+from pathlib import Path
 from typing import Any
 
 from ..files import progress
 from ..files.errors import InputError
-from .output import Row, check_out, print_table, show
+from .inputs import file_given, source_given
+from .output import Row, print_table, show
 
 
 def app(given: Namespace) -> None:
@@ -40,7 +42,6 @@ def chain(given: Namespace) -> None:
             for path in sense["paths"]
         ]
 
-    check_out(given)
     found = lookup.chain(" ".join(given.word))
     if given.json or given.out:
         return show(given, [found], lines)
@@ -49,6 +50,33 @@ def chain(given: Namespace) -> None:
         print(*(f"    {line['chain']}" for line in lines({"senses": [sense]})), sep="\n")
     if "note" in found:
         print(found["note"])
+
+
+def inspect(given: Namespace) -> None:
+    """Say how a file is read, without any model."""
+    from ..api import inspecting
+
+    def text(value: Any) -> str:
+        if isinstance(value, dict):
+            return ", ".join(f"{name} = {meaning}" for name, meaning in value.items())
+        if isinstance(value, list):
+            return "; ".join(map(text, value[:10])) + (
+                f"; and {len(value) - 10:,} more" if value[10:] else ""
+            )
+        return f"{value:,}" if isinstance(value, int) else value or ""
+
+    def lines(found: Row) -> list[Row]:
+        skipped = ["line {line}: {reason}".format(**skip) for skip in found["skipped"]]
+        facts = {
+            name.replace("_", " "): text(value) for name, value in (found | {"skipped": skipped}).items()
+        }
+        return [
+            {"file": name, found["file"]: fact}
+            for name, fact in facts.items()
+            if fact and name not in ("file", "summary")
+        ]
+
+    show(given, [inspecting.inspect(source_given(given, "file"), given.kind)], lines)
 
 
 def neighbours(given: Namespace) -> None:
@@ -60,7 +88,6 @@ def neighbours(given: Namespace) -> None:
             row, [{"neighbour": near["term"], "score": near["score"]} for near in row["neighbours"]]
         )
 
-    check_out(given)
     show(given, similarity.neighbours(_terms(given), given.k, given.space), lines)
 
 
@@ -85,24 +112,28 @@ def predict(given: Namespace) -> None:
         remarks.append(row["known"] and f"known: {', '.join(row['known'])}")
         return _ranked(row | {"note": "; ".join(filter(None, remarks))}, list(map(line, row["hypernyms"])))
 
-    check_out(given)
-    options = given.model, given.space, given.train, given.candidates, given.wordnet
+    options = given.model, given.space, file_given(given, "train"), given.candidates, given.wordnet
     show(given, predicting.predict(_terms(given), given.definition, given.k, *options), lines)
 
 
 def classify(given: Namespace) -> None:
     """Score each pair of a list: is the first a kind of the second?"""
     from ..api.classifying import Scoring
-    from ..api.scored_lists import beside_own_columns
+    from ..api.scored_lists import beside_own_columns, every_row
     from ..datasets import WORDNET
     from ..runs.spec import Spec
 
-    check_out(given)
     scoring = Scoring(
-        given.file,
-        Spec("classifier", given.model, given.space, given.train or WORDNET, wordnet=given.wordnet),
+        source_given(given, "file"),
+        Spec(
+            "classifier",
+            given.model,
+            given.space,
+            file_given(given, "train") or WORDNET,
+            wordnet=given.wordnet,
+        ),
     )
-    rows = scoring.rows() if given.json or not given.out else []
+    rows = every_row(scoring) if given.json or not given.out else []
     show(given, rows, lambda row: [row], lambda: beside_own_columns([scoring]))
 
 
@@ -111,9 +142,8 @@ def evaluate(given: Namespace) -> None:
     from ..api.evaluating import each_report
     from ..evaluation.reports import flat
 
-    check_out(given)
-    options = given.split, given.train, dict(given.set), given.seed, given.wordnet
-    reports = each_report(given.task, given.model or ["best"], given.space, *options)
+    options = given.split, file_given(given, "train"), dict(given.set), given.seed, given.wordnet
+    reports = each_report(file_given(given, "task"), given.model or ["best"], given.space, *options)
     show(given, reports, lambda report: [flat(report, every_interval=bool(given.out))])
 
 
@@ -121,7 +151,6 @@ def reproduce(given: Namespace) -> None:
     """Compute the paper's three tables, beside the published figures."""
     from ..api import paper
 
-    check_out(given)
     for number in [] if given.json or given.out else given.table or paper.TABLES:
         rows = list(map(paper.side_by_side, paper.reproduce(given.space or "glove-50", [number])))
         print(f"\nTable {number}. {paper.TABLES[number]}, in per cent")
@@ -135,9 +164,8 @@ def audit(given: Namespace) -> None:
     """Say how well terms can be placed in a taxonomy, and list its edges that look wrong."""
     from ..api import placing
 
-    check_out(given)
-    found = placing.audit(given.taxonomy, given.space, given.wordnet)
-    if not given.json:
+    found = placing.audit(file_given(given, "taxonomy"), given.space, given.wordnet)
+    if not given.json and not given.out:
         scores = ", ".join(f"{name} {value:.3f}" for name, value in found["metrics"].items())
         print(
             f"{found['n']} hidden leaves placed again: {scores}\n{len(found['doubtful'])} edges look wrong."
@@ -146,25 +174,30 @@ def audit(given: Namespace) -> None:
 
 
 def grow(given: Namespace) -> None:
-    """Add new terms to a taxonomy, each under its likeliest parent if that is sure enough."""
-    from ..api import placing, predicting
-    from ..api.terms import as_queries
-    from ..files.folders import check_target, write_file
-    from ..files.source import open_source
+    """Add terms to a taxonomy's own file: those that are surely new, or those of a table of decisions."""
+    from ..api import growing, placing
+    from ..datasets.user_files import open_tree
+    from ..files.folders import write_file
 
-    out = check_target(given.out, given.taxonomy, given.terms)
-    queries = as_queries(open_source(given.terms))
-    rows = predicting.predict(queries, k=1, space=given.space, train=given.taxonomy, wordnet=given.wordnet)
-    chosen = [predicting.sure_parent(row, given.threshold) for row in rows]
-    write_file(
-        out,
-        placing.grow(
-            given.taxonomy, [(q.term, id, q.definition) for q, id in zip(queries, chosen, strict=True) if id]
-        ),
-    )
-    print_table(
-        [{"term": row["term"], "parent": id or "(left out)"} for row, id in zip(rows, chosen, strict=True)]
-    )
+    if bool(given.terms) == bool(given.decisions):
+        raise InputError("Give either --terms FILE or --decisions FILE.")
+    source = source_given(given, "taxonomy")
+    tree = open_tree(source)
+    progress.note(tree.summary)
+    growing.check_suffix(tree, given.out)
+    if given.decisions:
+        decisions = growing.read_decisions(source_given(given, "decisions"))
+    else:
+        decisions = placing.sure_decisions(
+            source, source_given(given, "terms"), given.threshold, given.space, given.wordnet
+        )
+    growth = growing.apply_decisions(tree, decisions, given.decisions)
+    write_file(Path(given.out).expanduser(), growth.file())
+    rows = [
+        {"term": decision.term, "verdict": decision.verdict, "target": decision.target, "outcome": outcome}
+        for decision, outcome in zip(decisions, growth.outcomes, strict=True)
+    ]
+    show(Namespace(json=given.json), rows, lambda row: [row])
 
 
 def embed(given: Namespace) -> None:
@@ -174,14 +207,13 @@ def embed(given: Namespace) -> None:
     names = "method", "context", "window", "dimension", "negatives", "min_count", "seed"
     recipe = {name: value for name in names if (value := getattr(given, name)) is not None}
     summary = embedding.embed(given.corpus, given.out, **recipe)
-    show(Namespace(json=given.json, out=None), [summary], lambda row: [row])
+    show(Namespace(json=given.json), [summary], lambda row: [row])
 
 
 def mine(given: Namespace) -> None:
     """Find pairs in a corpus with Hearst patterns, such as "birds such as herons"."""
     from ..api import embedding
 
-    check_out(given)
     show(given, embedding.mine(given.corpus), lambda row: [row])
 
 
@@ -190,7 +222,6 @@ def cache(given: Namespace) -> None:
     from ..files import cache as store
     from ..files.folders import cache_folder
 
-    check_out(given)
     if given.clear:
         store.clear()
     sizes: Counter[str] = Counter()
@@ -206,11 +237,10 @@ def cache(given: Namespace) -> None:
 
 def _terms(given: Namespace) -> list[Any]:
     from ..api.terms import as_queries
-    from ..files.source import open_source
 
     if not given.term and not given.terms:
         raise InputError("Give a term, or a list of them with --terms FILE.")
-    return [*given.term, *(as_queries(open_source(given.terms)) if given.terms else [])]
+    return [*given.term, *(as_queries(source_given(given, "terms")) if given.terms else [])]
 
 
 def _ranked(row: Row, answers: list[Row]) -> list[Row]:

@@ -2,19 +2,18 @@
 
 import io
 import json
+import os
 import re
 import sys
 import time
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Self
+from typing import Any, Self, TextIO
 
 from ..files import export
-from ..files.folders import check_target
 from ..files.progress import Event
 
 Row = dict[str, Any]
-INPUTS = ("terms", "file", "task", "train", "candidates", "taxonomy", "corpus")
 _CONTROL = re.compile(r"[\0-\x1f\x7f-\x9f]")
 
 
@@ -45,14 +44,14 @@ class Reporter:
             self._write(f"{event['step']}… {event['share']:.0%}", end="\r" if self.live else "\n")
 
     def _write(self, text: str, end: str) -> None:
-        print("\x1b[K" * self.live + _CONTROL.sub(" ", text), end=end, file=sys.stderr, flush=True)
+        try:
+            print("\x1b[K" * self.live + _CONTROL.sub(" ", text), end=end, file=sys.stderr, flush=True)
+        except OSError:  # Nobody reads the notes any more, but the work must go on.
+            discard(sys.stderr)
 
 
-def check_out(given: Namespace) -> None:
-    """Refuse a bad `--out` before the work rather than after it."""
-    if given.out:
-        export.form_of(given.out)
-        check_target(given.out, *(getattr(given, name, None) for name in INPUTS))
+def discard(stream: TextIO) -> None:
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def show(
@@ -61,35 +60,33 @@ def show(
     lines: Callable[[Row], list[Row]],
     records: Callable[[], list[Row]] | None = None,
 ) -> None:
-    """Print rows as JSON or, turned into `lines`, as a table. `--out` gets the lines, or these `records`."""
-    kept = []
-    for row in rows:
-        kept.append(row)
-        if given.json:
-            _clear_progress(len(kept) == 1 or not isinstance(rows, list))
-            print(json.dumps(row))
-    if given.out:
-        export.write_records(
-            given.out, records() if records else [line for row in kept for line in lines(row)]
-        )
-    elif not given.json:
-        print_table([line for row in kept for line in lines(row)])
+    """Print rows as JSON or, turned into `lines`, as a table. `--out` gets the lines, or these `records`.
+
+    The file comes first, because whoever reads the printed output may stop at any line.
+    """
+    rows, out = list(rows), getattr(given, "out", None)
+    if out:
+        export.write_records(out, records() if records else [line for row in rows for line in lines(row)])
+    if given.json:
+        _print(map(json.dumps, rows))
+    elif not out:
+        print_table([line for row in rows for line in lines(row)])
 
 
 def print_table(lines: Sequence[Row]) -> None:
-    _clear_progress(True)
     used = dict.fromkeys(name for line in lines for name in line)
     names = [name for name in used if any(line.get(name) not in (None, "") for line in lines)]
     names.sort(key="note".__eq__)
-    cells = [names, *([_cell(line.get(name)) for name in names] for line in lines)]
+    cells = [names, *([_cell(line.get(name)) for name in names] for line in lines)] if names else []
     widths = [min(max(map(len, column)), 70) for column in zip(*cells, strict=True)]
-    for row in cells if names else ():
-        print("  ".join(map(str.ljust, row, widths)).rstrip())
+    _print("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
 
 
-def _clear_progress(needed: bool) -> None:
-    if needed and sys.stderr.isatty():
+def _print(lines: Iterable[str]) -> None:
+    if sys.stderr.isatty():  # The line of progress goes.
         print("\x1b[K", end="", file=sys.stderr, flush=True)
+    for line in lines:
+        print(line)
 
 
 def _cell(value: object) -> str:

@@ -4,7 +4,8 @@ import socket
 import sys
 
 from ..files.errors import InputError
-from ..files.folders import PROJECT, guests_folder, remove
+from ..files.folders import PROJECT
+from ..files.guests import remove_absent
 from ..files.network import is_loopback
 
 
@@ -26,8 +27,7 @@ def serve(host: str | None, port: int | None) -> None:
         socket.create_server((host or "127.0.0.1", port or 0), family=family).close()
     except (OSError, OverflowError) as error:
         raise InputError(f"Cannot listen on {host or 'localhost'}, port {port or 'any'}: {error}") from error
-    if host and not is_loopback(host):
-        remove(guests_folder())  # Whatever the last class left when its server was stopped.
+    remove_absent()  # Whatever the last class left when its server was stopped.
     # Streamlit takes any folder called `pages` for its older navigation, and then rejects the first deep link.
     PagesManager.uses_pages_directory = False
     sys.argv = ["streamlit", "run", str(PROJECT / "app.py"), *options]

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from ..files import cache, progress, saved
 from ..files.errors import InputError
-from ..files.source import UPLOAD, encoding_of, existing_file
+from ..files.saved import UPLOAD
+from ..files.source import decode, existing_file
 from ..taxonomy import wordnet
 from . import conllu
 
@@ -72,7 +73,7 @@ class Corpus:
             start = file.read(2**20)
         # Cut after a whole character: in UTF-16 the even length does that, and elsewhere the last space.
         whole = start if len(start) == size or b"\0" in start else start[: start.rfind(b" ") + 1]
-        with path.open("rb") as file, io.TextIOWrapper(file, encoding_of(whole, self.name)) as text:
+        with path.open("rb") as file, io.TextIOWrapper(file, decode(whole, self.name)[1]) as text:
             try:
                 for number, piece in enumerate(iter(partial(text.readline, LONGEST), "")):
                     if doing and (number % 20_000 == 0 or len(piece) == LONGEST):

@@ -2,25 +2,24 @@
 
 import json
 import zipfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cache as once
 from functools import lru_cache, partial
-from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
-from ..files import progress, saved
+from ..files import progress
 from ..files.cache import file_digest
 from ..files.download import data_file
 from ..files.errors import InputError
 from ..files.folders import ASSETS
-from ..files.source import Source, open_source
+from ..files.source import Source, is_reference, open_source
 from ..taxonomy import wordnet_nouns
-from ..taxonomy.files import Addition, TreeFile, read_taxonomy
 from .dataset import Dataset, edges
-from .lists import read_pairs
+from .lists import NotPairs, read_pairs
 from .pairs import Pairs
+from .user_files import check_direction, own_form, unknown_form
 
 WORDNET = "wordnet-unseen"  # What models learn from by default. Its split matters only when they are tested.
 SAMPLE = "sample-pairs"
@@ -68,7 +67,7 @@ def open_dataset(data: str | Path | Source) -> Dataset:
     if data in TASKS:
         return _wordnet(str(data))
     if isinstance(data, str) and not (
-        Path(data).suffix or Path(data).exists() or saved.is_saved(data) or data == "-"
+        Path(data).suffix or Path(data).exists() or is_reference(data) or data == "-"
     ):
         raise InputError(f"“{data}” is neither a file nor a task. The tasks are {', '.join(TASKS)}.")
     return _users(open_source(data))
@@ -83,34 +82,18 @@ def _users(source: Source) -> Dataset:
 
 @lru_cache(4)
 def _read(source: Source) -> tuple[Dataset, list[str]]:
-    if tree := read_taxonomy(source):
+    if tree := own_form(source):
         dataset, summary = Dataset(source.name, source.fingerprint, None, lambda: tree.taxonomy), tree.summary
     else:
-        pairs, table = read_pairs(source)
+        try:
+            pairs, table = read_pairs(source)
+        except NotPairs as error:
+            raise unknown_form(error) from error
+        if "label" not in table.columns:
+            check_direction(table)
         dataset = Dataset(source.name, source.fingerprint, lambda: pairs[~np.isnan(pairs.labels)])
-        summary = table.summary()
+        summary = table.summary("pairs")
     return dataset, list(filter(None, [summary, dataset.taxonomy.cycle_note(range(len(dataset.taxonomy)))]))
-
-
-@lru_cache(4)
-def open_tree(source: Source) -> TreeFile:
-    """A taxonomy in any of its forms, a pair list among them, with the way to write it back."""
-    if tree := read_taxonomy(source):
-        return tree
-    pairs, table = read_pairs(source)
-    taxonomy = _read(source)[0].taxonomy
-    true = next(compress(table.column("label"), pairs.labels == np.nanmax(pairs.labels)))
-
-    def grown(additions: Sequence[Addition]) -> bytes:
-        added = [
-            table.row(
-                hyponym=new.term, hypernym=taxonomy.label(new.parent), definition=new.definition, label=true
-            )
-            for new in additions
-        ]
-        return table.rewrite(table.original + added)
-
-    return TreeFile(taxonomy, "pairs", grown, table.skipped)
 
 
 @lru_cache(3)

@@ -6,15 +6,13 @@ import re
 import numpy as np
 
 from ..files.errors import InputError
-from ..files.table import Table
+from ..files.tables import Table
+from ..files.tables.shapes import FALSE, TRUE
 
-_TRUE = re.compile(r"true|t|yes|y|pos(itive)?|hyper(nymy?)?|is[-_ ]?a|hyp-\d|wahr|vrai")
-_FALSE = re.compile(
-    r"false|f|no|n|neg(ative)?|none|other|no-rel|unrelated|random(-[nvj])?|coord|co-?hyp(o|onym)?|sibling"
-    r"|mero(nym)?|holo(nym)?|part[-_ ]?of|attri|event|syn(onym)?|ant(onym)?|r-?hyper|r-hyp-\d|hypo(nym)?|falsch|faux"
-)
 SPLITS = {"train": "train", "training": "train", "test": "test", "testing": "test", "": ""}
 SPLITS |= dict.fromkeys(["dev", "development", "val", "valid", "validation", "trial"], "dev")
+MOST_SHOWN = 30  # Distinct labels whose meaning is listed.
+ASK = "Say which labels mean true, as in --true {}"
 
 
 def is_label(text: str) -> bool:
@@ -23,21 +21,71 @@ def is_label(text: str) -> bool:
 
 def read_labels(table: Table) -> np.ndarray:
     """1 or 0, or grades scaled to lie between them. No column means all true, and an empty cell no label."""
-    if "label" not in table.columns:
-        return np.ones(len(table.rows))
     texts = table.column("label")
-    values = {text: _value(text) if text else math.nan for text in dict.fromkeys(texts)}
-    for text in (text for text, value in values.items() if value is None):
-        cause = f"“{text}” is no label; use 1/0, true/false, yes/no, a number, or a relation such as hyper or coord"
-        raise InputError(cause, table.file, table.rows[texts.index(text)][0])
-    labels = np.array([values[text] for text in texts], float)
-    given = labels[~np.isnan(labels)]
-    if not len(given):
-        return np.ones(len(labels))
-    if np.isin(given, (-1, 0, 1)).all():  # -1 marks a false or a reversed pair.
-        return np.maximum(labels, 0)
-    low, high = min(given.min(), 0), max(given.max(), 1)
-    return (labels - low) / (high - low)
+    distinct = [text for text in dict.fromkeys(texts) if text]
+    if not distinct:
+        return np.ones(len(table.rows))
+    values = (
+        _as_told(table, distinct) if table.layout.keys() & {"true", "false"} else _as_usual(table, distinct)
+    )
+    if len(values) <= MOST_SHOWN:
+        table.labels = {text: _in_words(value) for text, value in values.items()}
+    return np.array([values.get(text, math.nan) for text in texts], float)
+
+
+def _in_words(value: float) -> str:
+    return "no label" if math.isnan(value) else {1: "true", 0: "false"}.get(value, f"grade {value:.2f}")  # type: ignore[call-overload]
+
+
+def _as_told(table: Table, distinct: list[str]) -> dict[str, float]:
+    """With only the true labels given, the rest are false, and the other way round. With both, the rest are none."""
+    true, false = table.layout.get("true"), table.layout.get("false")
+    values = dict.fromkeys(distinct, math.nan if true and false else float(not true))
+    for told, value in ((true, 1.0), (false, 0.0)):
+        for label in told or ():
+            same = [
+                text
+                for text in distinct
+                if text.lower().removesuffix(".0") == label.lower().removesuffix(".0")
+            ]
+            if not same:
+                raise InputError(
+                    f"no row has the label “{label}”, only {', '.join(distinct[:12])}", table.file
+                )
+            values |= dict.fromkeys(same, value)
+    return values
+
+
+def _as_usual(table: Table, distinct: list[str]) -> dict[str, float]:
+    def refusal(text: str, cause: str) -> InputError:
+        return InputError(cause, table.file, table.rows[table.column("label").index(text)][0])
+
+    values = {text: value for text in distinct if (value := _value(text)) is not None}
+    for text in distinct:
+        if text not in values:
+            usual = "1/0, true/false, yes/no, a number, or a relation such as hyper or coord"
+            raise refusal(text, f"“{text}” is no label; use {usual}. Or s{ASK.format('NAME')[1:]}")
+    odd = max(values, key=lambda text: abs(values[text]))
+    rest = {value for value in values.values() if value != values[odd]}
+    if re.fullmatch(r"-?9+(\.0)?", odd) and len(rest) > 1 and abs(values[odd]) > 3 * max(map(abs, rest)):
+        table.notes.append(f"The label {odd} lies far from the others, so its rows count as having no label.")
+        values = {text: value for text, value in values.items() if value in rest}
+    numbers = set(values.values())
+    if numbers <= {-1, 0, 1}:  # -1 marks a false or a reversed pair.
+        values = {text: max(value, 0) for text, value in values.items()}
+    elif len(numbers) == 2 and 0 not in numbers and all(map(float.is_integer, numbers)):
+        first, second = sorted(numbers)
+        raise refusal(
+            odd, f"the labels are {first:g} and {second:g}; which means true? {ASK.format(f'{first:g}')}"
+        )
+    elif rest == {0, 1} and values.get(odd, 0) > 2:
+        raise refusal(
+            odd, f"the label {odd} stands among 0 and 1; what does it mean? {ASK.format('1 --false 0')}"
+        )
+    else:
+        low, high = min(*numbers, 0), max(*numbers, 1)
+        values = {text: (value - low) / (high - low) for text, value in values.items()}
+    return {text: values.get(text, math.nan) for text in distinct}
 
 
 def read_splits(table: Table) -> list[str]:
@@ -53,7 +101,6 @@ def read_splits(table: Table) -> list[str]:
 
 
 def _value(text: str) -> float | None:
-    text = text.lower()
-    if re.fullmatch(r"[+-]?(\d{1,30}[.,]?\d*|\.\d+)(e[+-]?\d\d?)?", text, re.ASCII):
+    if re.fullmatch(r"[+-]?(\d{1,30}[.,]?\d*|\.\d+)(e[+-]?\d\d?)?", text.lower(), re.ASCII):
         return float(text.replace(",", "."))
-    return 1.0 if _TRUE.fullmatch(text) else 0.0 if _FALSE.fullmatch(text) else None
+    return 1.0 if TRUE.fullmatch(text) else 0.0 if FALSE.fullmatch(text) else None

@@ -17,7 +17,7 @@ def flat(report: dict[str, Any], every_interval: bool = False) -> dict[str, Any]
     for name in sorted(report["metrics"], key=main.__ne__):
         row[name] = round(report["metrics"][name], 4)
         if every_interval or name == main:
-            row[f"{name} 95%"] = "{:.3f} to {:.3f}".format(*report["intervals"][name])
+            row[f"{name} low"], row[f"{name} high"] = (round(end, 4) for end in report["intervals"][name])
     for control, metrics in report.get("controls", {}).items():
         if name := headline(metrics):
             row[f"{control} {name}"] = round(metrics[name], 4)

@@ -2,19 +2,21 @@
 
 import csv
 import io
-import json
 import re
+import tempfile
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain, zip_longest
+from datetime import date, datetime, time, timedelta
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from .errors import InputError
-from .folders import write_file
+from .folders import write_file, writing
 
 Cells = Sequence[Any]
-_FORMULA = re.compile(r"'*[=+\-@\t\r]")
-_NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?(e[+-]?\d+)?")
+_FORMULA = re.compile(r"'*([=@\t\r]|[+-]+[^+-])")
+_NUMBER = re.compile(r"[+-]?(\d[\d.,]*|\.\d+)([eE][+-]?\d+|%)?")
+_DATES = {date: "yyyy-mm-dd", datetime: "yyyy-mm-dd hh:mm:ss", time: "hh:mm:ss", timedelta: "[h]:mm:ss"}
 FORMS = {".csv": ",", ".tsv": "\t", ".xlsx": "xlsx"}
 
 
@@ -42,21 +44,13 @@ def records_to_bytes(form: str, records: Sequence[Mapping[str, Any]]) -> bytes:
     return to_bytes(form, header, ([record.get(name) for name in header] for record in records))
 
 
-def to_bytes(form: str, header: Cells | None, rows: Iterable[Cells], titles: Sequence[Cells] = ()) -> bytes:
-    """A table as `xlsx`, `json`, `jsonl`, or text with `form` as its delimiter."""
-    if form in ("json", "jsonl"):
-        records = [dict(zip_longest(header, row[: len(header)])) if header else row for row in rows]
-        lines = [json.dumps(record, ensure_ascii=False) for record in records]
-        return ("[\n" + ",\n".join(lines) + "\n]\n" if form == "json" else "\n".join(lines) + "\n").encode()
-    padded = (
-        row if not header or len(row) >= len(header) else [*row, *[""] * (len(header) - len(row))]
-        for row in rows
-    )
-    every = chain(titles, [header] if header else [], padded)
+def to_bytes(form: str, header: Cells | None, rows: Iterable[Cells]) -> bytes:
+    """A table as `xlsx`, or as text with `form` as its delimiter."""
+    every = chain([header] if header else [], rows)
     if form == "xlsx":
         return _workbook(every)
     text = io.StringIO()
-    writer = csv.writer(text, delimiter=form or ",")
+    writer = csv.writer(text, delimiter=form)
     writer.writerows([escape(cell) if isinstance(cell, str) else cell for cell in row] for row in every)
     # Excel reads UTF-8 only after a byte-order mark, which plain ASCII can do without.
     return text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig")
@@ -66,12 +60,14 @@ def _workbook(rows: Iterable[Cells]) -> bytes:
     import xlsxwriter
 
     data = io.BytesIO()
-    with xlsxwriter.Workbook(data, {"constant_memory": True, "nan_inf_to_errors": True}) as book:
+    options = {"constant_memory": True, "nan_inf_to_errors": True, "remove_timezone": True}
+    with writing(Path(tempfile.gettempdir())), xlsxwriter.Workbook(data, options) as book:
         sheet = book.add_worksheet()
+        styles = {kind: book.add_format({"num_format": style}) for kind, style in _DATES.items()}
         for number, row in enumerate(rows):
             for position, cell in enumerate(row):
                 if cell and isinstance(cell, str):
                     sheet.write_string(number, position, escape(cell) if cell[:1] == "'" else cell)
                 else:
-                    sheet.write(number, position, cell)
+                    sheet.write(number, position, cell, styles.get(type(cell)))
     return data.getvalue()

@@ -7,14 +7,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from . import progress
+from .damage import fault_of
 from .errors import InputError
 from .folders import draft, guests_folder, remove, saved_folder, write_file, writing
 
 FORMAT = 1
-RECORD = "item.json"
+RECORD, UPLOAD = "item.json", "upload"
 _REFERENCE = re.compile(r"saved:(?:([0-9a-f]{32})/)?([0-9a-f]{12})")
 
 
@@ -33,9 +33,16 @@ class Item:
         return changed
 
 
+class Damaged(NamedTuple):
+    reference: str
+    folder: Path
+    name: str
+    reason: str
+
+
 @dataclass(frozen=True)
 class Shelf:
-    """One person's saved work: the owner's, or that of the guest with this token."""
+    """One person's saved work: the owner's, or that of the guest of this name."""
 
     guest: str = ""
 
@@ -54,22 +61,25 @@ class Shelf:
         return item
 
     def items(self, *kinds: str) -> list[Item]:
-        """Items of these kinds, or of all, newest first."""
-        found = []
-        for record in self.folder.glob(f"[0-9a-f]*/{RECORD}"):
-            try:
-                found.append(open_item(self._reference(record.parent.name)))
-            except InputError as error:
-                progress.note(str(error))
+        """Items of these kinds, or of all, newest first. Damaged ones are left out."""
+        found = [item for item in self._everything() if isinstance(item, Item)]
         chosen = [item for item in found if not kinds or item.kind in kinds]
         return sorted(chosen, key=lambda item: item.created, reverse=True)
 
-    def delete(self, item: Item) -> None:
-        """Delete an item, unless other saved work is built on it."""
-        if users := [other.name for other in self.items() if item.reference in json.dumps(other.details)]:
+    def damaged(self) -> list[Damaged]:
+        return [item for item in self._everything() if isinstance(item, Damaged)]
+
+    def delete(self, item: Item | Damaged) -> None:
+        """Delete an item, unless it is whole and other saved work is built on it."""
+        users = [other.name for other in self.items() if item.reference in json.dumps(other.details)]
+        if users and isinstance(item, Item):
             raise InputError(f"“{item.name}” is used by {', '.join(users)}. Delete that first.")
         with writing(item.folder):
             remove(item.folder.rename(item.folder.with_name(f".{item.folder.name}.deleted")))
+
+    def _everything(self) -> list[Item | Damaged]:
+        references = (self._reference(folder.name) for folder in sorted(self.folder.glob("*/")))
+        return [_open(reference) for reference in references if is_saved(reference)]
 
     def _reference(self, key: str) -> str:
         return f"saved:{self.guest}/{key}" if self.guest else f"saved:{key}"
@@ -80,16 +90,33 @@ def is_saved(reference: object) -> bool:
 
 
 def open_item(reference: str) -> Item:
-    match = _REFERENCE.fullmatch(reference)
-    if not match or not (folder := Shelf(match[1] or "").folder / match[2]).is_dir():
+    if not is_saved(reference) or not _folder_of(reference).is_dir():
         raise InputError(f"there is no saved item {reference}")
+    if isinstance(item := _open(reference), Damaged):
+        raise InputError(f"“{item.name}” cannot be opened: {item.reason}", str(item.folder))
+    return item
+
+
+def _folder_of(reference: str) -> Path:
+    guest, _, key = reference.removeprefix("saved:").rpartition("/")
+    return Shelf(guest).folder / key
+
+
+def _open(reference: str) -> Item | Damaged:
+    folder = _folder_of(reference)
+    name = folder.name
     try:
         record = json.loads((folder / RECORD).read_bytes())
+        name = str(record.get("name", name))
         if record["format"] > FORMAT:
-            raise InputError("it was saved by a newer kindof; upgrade to open it", str(folder))
-        return Item(reference, folder, record["kind"], record["name"], record["created"], record["details"])
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        raise InputError(f"its {RECORD} cannot be read ({error})", str(folder)) from error
+            return Damaged(reference, folder, name, "it was saved by a newer kindof; upgrade to open it")
+        item = Item(reference, folder, record["kind"], record["name"], record["created"], record["details"])
+        reason = fault_of(item.kind, record, folder)
+    except FileNotFoundError as error:
+        reason = f"its file {Path(error.filename).name} is missing"
+    except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+        reason = f"its {RECORD} cannot be read ({error!r})"
+    return Damaged(reference, folder, name, reason) if reason else item
 
 
 def _record(item: Item) -> bytes:

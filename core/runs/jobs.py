@@ -12,7 +12,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..files.cache import digest
+from ..files.cache import digest, guest
 from ..files.progress import Event
 
 REMEMBERED = 200
@@ -96,13 +96,15 @@ class Queue:
         self._lock = threading.Lock()
 
     def find(self, function: Callable[..., Any], arguments: dict[str, Any]) -> Job | None:
-        return self._jobs.get(digest(_call(function, arguments)))
+        """The present guest's own job, or else one that is for everybody."""
+        own, shared = (self._jobs.get(digest(_call(function, arguments, owner))) for owner in (guest(), ""))
+        return own or shared
 
     def submit(
         self, title: str, function: Callable[..., Any], arguments: dict[str, Any], lane: str, owner: str = ""
     ) -> Job:
         """Queue `function(**arguments)`, unless the same call is already under way. Arguments must fit in JSON."""
-        call = _call(function, arguments)
+        call = _call(function, arguments, owner)
         with self._lock:
             if (job := self._jobs.get(digest(call))) is None or not job.active:
                 self._jobs.pop(digest(call), None)
@@ -115,6 +117,10 @@ class Queue:
 
     def jobs(self, lane: str) -> list[Job]:
         return [job for job in list(self._jobs.values()) if job.lane == lane]
+
+    def using(self, reference: str) -> list[Job]:
+        """The active jobs that were given this saved item."""
+        return [job for job in list(self._jobs.values()) if job.active and reference in json.dumps(job.call)]
 
     def forget(self, job: Job) -> None:
         job.cancel()
@@ -134,8 +140,13 @@ class Queue:
             job.over.set()
 
 
-def _call(function: Callable[..., Any], arguments: dict[str, Any]) -> dict[str, Any]:
-    return {"module": function.__module__, "function": function.__name__, "arguments": arguments}
+def _call(function: Callable[..., Any], arguments: dict[str, Any], owner: str) -> dict[str, Any]:
+    return {
+        "module": function.__module__,
+        "function": function.__name__,
+        "arguments": arguments,
+        "guest": owner,
+    }
 
 
 QUEUE = Queue()

@@ -8,7 +8,7 @@ import threading
 import traceback
 from collections.abc import Iterator
 
-from ..files import progress
+from ..files import cache, progress
 from ..files.errors import KindofError
 
 
@@ -27,12 +27,16 @@ def main() -> None:
         os.read(0, 1)
         os._exit(1)
 
+    def work() -> object:
+        result = getattr(importlib.import_module(call["module"]), call["function"])(**call["arguments"])
+        for row in result if isinstance(result, Iterator) else ():
+            send({"row": row})
+        return result
+
     threading.Thread(target=end_with_server, daemon=True).start()
     try:
-        with progress.listening(send):
-            result = getattr(importlib.import_module(call["module"]), call["function"])(**call["arguments"])
-            for row in result if isinstance(result, Iterator) else ():
-                send({"row": row})
+        with progress.listening(send), cache.for_guest(call["guest"]):
+            result = cache.despite_clearing(work)
         send({"result": result if isinstance(result, str) else None})
     except KindofError as error:
         send({"error": str(error)})

@@ -9,7 +9,8 @@ from ..files import cache, saved
 from ..files.download import hub_file
 from ..files.errors import InputError
 from ..files.folders import data_folder
-from ..files.source import UPLOAD, existing_file
+from ..files.saved import UPLOAD
+from ..files.source import existing_file
 from .encoder import EncoderSpace
 from .encoder_setup import MINILM, install_minilm, install_named
 from .space import Space
@@ -42,14 +43,14 @@ def open_space(space: str | Path) -> Space:
                 "this folder holds no encoder (config.json is missing); or name a vector file", place
             )
         return _encoder(name, str(path), cache.digest([cache.file_digest(file) for file in files]))
-    if not path.exists() and path.suffix not in VECTOR_SUFFIXES:
+    if not path.exists() and place != "-" and path.suffix not in VECTOR_SUFFIXES:
         if re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", place):
             return _encoder(name, place, place)
         known = ", ".join([DEFAULT_SPACE, *GLOVE_SPACES])
         raise InputError(
             f"“{place}” is no space. Use {known}, a vector file, or an encoder's folder or owner/name."
         )
-    return _file(name, existing_file(path))
+    return _file(name, existing_file(place))
 
 
 def _file(name: str, path: Path) -> Space:

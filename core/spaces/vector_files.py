@@ -12,7 +12,7 @@ from typing import IO, Any
 
 from ..files import limits, progress
 from ..files.errors import InputError
-from ..files.source import decode
+from ..files.source import Source
 from . import vector_formats as formats
 from .word_space import Block
 
@@ -105,6 +105,6 @@ def _read(stream: io.BufferedReader, name: str, metadata: bytes | None) -> Itera
             raise InputError(
                 "these vectors have no words; put the Projector's metadata.tsv beside them", name
             )
-        return formats.projector(stream, name, len(rows[0]), decode(metadata, name))
+        return formats.projector(stream, name, len(rows[0]), Source(name, metadata).text)
     widths = [formats.trailing_numbers(row[1:]) for row in rows]
     return formats.text(stream, name, max(widths, key=widths.count), 1)

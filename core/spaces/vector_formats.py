@@ -9,7 +9,7 @@ import numpy as np
 
 from ..files import limits
 from ..files.errors import InputError
-from ..files.grid import lines as text_lines
+from ..files.tables.delimited import lines as text_lines
 from .word_space import Block
 
 BLOCK_BYTES = 2**23
@@ -49,7 +49,7 @@ def text(stream: IO[bytes], name: str, dimension: int, line: int) -> Iterator[Bl
 def projector(stream: IO[bytes], name: str, dimension: int, metadata: str) -> Iterator[Block]:
     """The Embedding Projector's pair of files. Its metadata has a header only if it has several columns."""
     limits.check(dimension, limits.DIMENSIONS, "dimensions", name, 1)
-    table = [cells[0].rstrip("\n").split("\t") for _, cells in text_lines(metadata.rstrip("\r\n"))]
+    table = [text.rstrip("\n").split("\t") for _, text in text_lines(metadata.rstrip("\r\n"))]
     header = [cell.lower() for cell in table.pop(0)] if table and len(table[0]) > 1 else []
     column = next(
         (header.index(title) for title in ("word", "term", "token", "label", "name") if title in header), 0

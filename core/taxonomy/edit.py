@@ -3,6 +3,7 @@
 from collections.abc import Collection, Hashable, Iterable
 from dataclasses import replace
 
+from ..files import limits
 from ..files.cache import digest
 from ..files.words import key
 from .graph import Taxonomy
@@ -25,7 +26,7 @@ class Builder:
             self.names.append(names)
             self.definitions.append("")
             self.parents.append({})
-        self.definitions[concept] = self.definitions[concept] or definition
+        self.definitions[concept] = self.definitions[concept] or definition[: limits.DEFINITION_CHARACTERS]
         return concept
 
     def edge(self, child: int, parent: int) -> None:

@@ -8,8 +8,8 @@ from core.api.embedding import embed_and_save, mine_and_save
 from core.corpus.reading import GLOSSES
 from core.corpus.recipe import METHODS, RANGES, Recipe
 from core.datasets.lists import read_pairs
-from core.files.saved import open_item
-from core.files.source import UPLOAD, open_source
+from core.files.saved import UPLOAD, open_item
+from core.files.source import open_source
 
 from ..widgets import choices
 from ..widgets.intake import uploader
@@ -75,7 +75,7 @@ def training() -> None:
     }
     on_request("Train vectors", "Training", embed_and_save, "vectors", **arguments)
     for item in shelf().items("space"):
-        if "recipe" in item.details:
+        if "recipe" in item.details and not item.details.get("loading"):
             with st.container(horizontal=True, vertical_alignment="center"):
                 notice(f"Ready on every page: {item.name}")
                 data = (item.folder / UPLOAD).read_bytes

@@ -6,18 +6,17 @@ import streamlit as st
 
 from core.api import placing, uploads
 from core.api.reviewing import Review, start_review
-from core.datasets.catalogue import open_tree
-from core.datasets.lists import read_terms
+from core.datasets.user_files import open_tree
 from core.files.source import open_source
 
 from ..widgets import choices
 from ..widgets.intake import intake
+from ..widgets.layout import how_it_was_read
 from ..widgets.tables import table
-from ..widgets.text import guarded, notice, soft, subheading
+from ..widgets.text import guarded, soft, subheading
 from ..widgets.visitor import shelf
 from ..widgets.waiting import on_request, ready
 from . import review
-from .pair_lists import skipped_rows
 
 FORMS = "One `A > B > C` path a line, pairs, columns of levels, an `id, parent_id, name` table, or SKOS."
 TERM_FORMS = "One term a line, or a table with a `term` column and, if you have them, a `definition` column."
@@ -32,10 +31,9 @@ def show() -> None:
         )
         st.code("\n".join(uploads.sample("taxonomy").text.splitlines()[:6]), language=None)
         return
+    if not how_it_was_read(item):
+        return
     tree = open_tree(open_source(item.reference))
-    soft(tree.summary)
-    if cycle := tree.taxonomy.cycle_note(range(len(tree.taxonomy))):
-        notice(cycle, "warning")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         with st.container(width=200):
             space = choices.choose_space()
@@ -47,13 +45,10 @@ def show() -> None:
     settings: dict[str, Any] = {"taxonomy": item.reference, "space": space, "wordnet": wordnet}
     with guarded():
         _quality(settings)
-    if tree.skipped:
-        with st.expander("Skipped rows"):
-            skipped_rows(tree.skipped, "skipped concepts")
 
     subheading("2. New terms")
-    if terms := intake("terms", "new terms", TERM_FORMS, "Sourdough\nBlood oranges"):
-        soft(read_terms(open_source(terms.reference))[1].summary())
+    terms = intake("terms", "new terms", TERM_FORMS, "Sourdough\nBlood oranges")
+    if terms and how_it_was_read(terms):
         names = {"terms": terms.reference, "name": f"{terms.name} in {item.name}", "guest": shelf().guest}
         if started := on_request("Place the terms", "Placing the terms", start_review, **settings, **names):
             st.session_state["review"] = started

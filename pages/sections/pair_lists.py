@@ -2,26 +2,22 @@
 
 from typing import Any
 
-import numpy as np
 import streamlit as st
 
 from core.api import uploads
 from core.api.classifying import Scoring, scored_file
 from core.api.scored_lists import beside_own_columns
 from core.datasets import WORDNET
-from core.datasets.lists import PAIR_ROLES, raw_table, read_pairs
 from core.evaluation.metrics import metrics
-from core.files.errors import InputError
 from core.files.saved import Item
-from core.files.source import Source, open_source
-from core.files.table import Table, cell
 from core.models import MODELS
 from core.runs.spec import Spec
 
 from ..widgets import choices
 from ..widgets.intake import intake
+from ..widgets.layout import how_it_was_read
 from ..widgets.tables import MOST_ROWS, about_metric, table
-from ..widgets.text import guarded, notice, soft, strong, subheading
+from ..widgets.text import notice, soft, subheading
 from ..widgets.visitor import shelf
 from ..widgets.waiting import remembered
 
@@ -37,61 +33,8 @@ def show() -> None:
         file, specs = str(uploads.sample_path("pairs")), [Spec("classifier").as_dict()]
         if scorings := remembered("The example", scored_file, default=True, file=file, specs=specs):
             _results(scorings)
-    elif how_it_was_read(item, open_source(item.reference)):
+    elif how_it_was_read(item):
         _score(item)
-
-
-def how_it_was_read(item: Item, source: Source) -> bool:
-    try:
-        pairs, read = read_pairs(source)
-    except InputError as error:
-        notice(str(error), "error")
-        with st.expander("Say which column is which", expanded=True):
-            _columns(item, raw_table(source))
-        return False
-    true, false, none = len(pairs.true), int((pairs.labels < 0.5).sum()), int(np.isnan(pairs.labels).sum())
-    labels = (
-        f"{true:,} true, {false:,} false"
-        + f", {none:,} without a label" * bool(none)
-        + ", graded" * pairs.graded
-    )
-    soft(f"{read.summary()} {labels if 'label' in read.columns else 'No labels, so all count as true'}.")
-    with st.expander("See how it was read, or correct the columns"):
-        _columns(item, read)
-        skipped_rows(read.skipped, "skipped pairs")
-    return True
-
-
-def skipped_rows(skipped: Any, name: str) -> None:
-    if skipped:
-        strong("Skipped rows")
-        table([row._asdict() for row in skipped], name)
-
-
-def _columns(item: Item, read: Table) -> None:
-    names = [f"{at + 1}: {name}" if read.header else f"column {at + 1}" for at, name in enumerate(read.names)]
-    st.dataframe(
-        [{name: cell(cells, at) for at, name in enumerate(names)} for _, cells in read.rows[:5]],
-        hide_index=True,
-    )
-    with (
-        st.form(f"columns {item.reference}", border=False),
-        st.container(horizontal=True, vertical_alignment="bottom"),
-    ):
-        chosen = {}
-        for number, role in enumerate(PAIR_ROLES):
-            options = names if number < 2 else [*names, "none"]
-            chosen[role] = st.selectbox(
-                role.capitalize(), options, min(read.columns.get(role, len(names)), len(options) - 1)
-            )
-        header = st.checkbox("Has a header", bool(read.header))
-        if st.form_submit_button("Read it this way"):
-            with guarded():
-                columns = {role: names.index(name) for role, name in chosen.items() if name in names}
-                st.session_state["chosen pairs"] = uploads.correct_columns(
-                    shelf(), item, header, columns
-                ).reference
-                st.rerun()
 
 
 def _score(item: Item) -> None:

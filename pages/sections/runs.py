@@ -7,8 +7,9 @@ from typing import Any
 
 import streamlit as st
 
+from core.api import uploads
 from core.evaluation.reports import flat
-from core.files.saved import Item
+from core.files.saved import Damaged, Item
 from core.runs.jobs import QUEUE, Job
 from core.runs.training import HISTORY
 
@@ -78,10 +79,10 @@ def saved_run(item: Item) -> None:
         delete_button(item)
 
 
-def delete_button(item: Item) -> None:
+def delete_button(item: Item | Damaged) -> None:
     with st.popover("Delete", icon=":material/delete:", key=f"delete {item.reference}"), guarded():
         if st.button("Delete for good", key=f"really delete {item.reference}", type="primary"):
-            shelf().delete(item)
+            uploads.delete(shelf(), item)
             st.rerun()
 
 

@@ -5,9 +5,9 @@ from functools import partial
 import streamlit as st
 
 from core.files import cache
-from core.files.source import UPLOAD
+from core.files.saved import UPLOAD
 
-from ..widgets.text import soft, strong, subheading
+from ..widgets.text import notice, soft, strong, subheading
 from ..widgets.visitor import shelf
 from .runs import delete_button
 
@@ -15,6 +15,10 @@ from .runs import delete_button
 def show() -> None:
     items = shelf().items()
     soft(f"{len(items)} saved items." if shelf().guest else f"{len(items)} saved items, in {shelf().folder}.")
+    for damaged in shelf().damaged():
+        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+            notice(f"“{damaged.name}” cannot be opened: {damaged.reason}.", "warning")
+            delete_button(damaged)
     for item in items:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             strong(item.name, f"{item.kind}, {item.created[:16].replace('T', ' ')} UTC")

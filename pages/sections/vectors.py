@@ -3,14 +3,15 @@
 import streamlit as st
 
 from core.api import uploads
-from core.files.saved import open_item
+from core.files.saved import Item, open_item
 from core.files.source import Source
+from core.runs.jobs import QUEUE
 from core.spaces import DEFAULT_SPACE, GLOVE_SPACES, open_space
 
 from ..widgets import choices
-from ..widgets.text import guarded, soft, strong, subheading
+from ..widgets.text import guarded, notice, soft, strong, subheading
 from ..widgets.visitor import shelf
-from ..widgets.waiting import ready, remembered
+from ..widgets.waiting import follow, ready, remembered
 from .runs import delete_button
 
 FORMS = (
@@ -25,12 +26,13 @@ def show() -> None:
         files = st.file_uploader("Upload vectors", accept_multiple_files=True, help=FORMS)
         with st.container(horizontal=True):
             if st.button("Add as a space", type="primary", disabled=not files):
-                uploads.add_vectors(shelf(), [Source(file.name, file.getvalue()) for file in files])
+                _load(uploads.add_vectors(shelf(), [Source(file.name, file.getvalue()) for file in files]))
             if st.button("Try the sample", key="sample space", icon=":material/science:"):
-                uploads.add_vectors(shelf(), [uploads.sample("space")])
+                _load(uploads.add_vectors(shelf(), [uploads.sample("space")]))
     if not shelf().guest:
         with right, guarded():
             _by_name()
+    _loading()
     subheading("Your spaces", "Each is on every page, under Space.")
     for space, name in choices.spaces().items():
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
@@ -40,12 +42,34 @@ def show() -> None:
                 delete_button(open_item(space))
 
 
+def _load(item: Item) -> None:
+    QUEUE.submit(
+        f"Reading {item.name}", uploads.load_space, {"space": item.reference}, "spaces", shelf().guest
+    )
+
+
+def _loading() -> None:
+    """The spaces that are being read, and why one could not be."""
+    for job in [job for job in QUEUE.jobs("spaces") if job.owner == shelf().guest]:
+        if job.active:
+            follow(job)
+        elif job.error:
+            notice(f"{job.error} The space was not added.", "error")
+            st.button("Dismiss", key=f"dismiss {job.key}", on_click=QUEUE.forget, args=[job], type="tertiary")
+    for item in shelf().items("space"):
+        if item.details.get("loading") and not QUEUE.using(item.reference) and "recipe" not in item.details:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                notice(f"Reading {item.name} was interrupted.", "warning")
+                st.button("Read it again", key=f"load {item.reference}", on_click=_load, args=[item])
+                delete_button(item)
+
+
 def _by_name() -> None:
     with st.form("place", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         label = "Or a large file's path, or a sentence encoder's hub name or folder"
         place = st.text_input(label, placeholder="sentence-transformers/all-mpnet-base-v2").strip()
         if st.form_submit_button("Add") and place:
-            uploads.add_place(shelf(), place)
+            _load(uploads.add_place(shelf(), place))
     if missing := {name: name for name in GLOVE_SPACES if name not in choices.spaces()}:
         glove = choices.choose(
             "Or GloVe, from Stanford: one download of 862 MB holds every size", missing, "glove"

@@ -4,6 +4,8 @@ from core.api.evaluating import compare
 from core.api.preparing import EXAMPLE_CLASSIFIERS
 from core.datasets import open_dataset
 from core.datasets.catalogue import SAMPLE
+from core.files.errors import KindofError
+from core.files.saved import Item
 from core.models import MODELS, Kind
 from core.runs.spec import Spec
 from core.runs.testing import splits_of
@@ -19,9 +21,18 @@ from pages.widgets.waiting import ready, remembered
 SPLITS = {"kfold": "ten word-disjoint folds", "test": "test", "dev": "dev"}
 
 
+def _can_be_compared(run: Item) -> bool:
+    try:
+        Spec(**run.details["spec"])
+    except (KindofError, KeyError, TypeError) as error:
+        notice(f"“{run.name}” cannot be compared: {error}", "warning")
+        return False
+    return True
+
+
 def side_by_side() -> None:
     boxes = st.columns([2, 2.2, 5, 2])
-    saved = shelf().items("run")
+    saved = [item for item in shelf().items("run") if _can_be_compared(item)]
     with boxes[0]:
         data = choices.choose_data("compared", saved[0].details["spec"]["data"] if saved else SAMPLE)
     own = [item for item in saved if item.details["spec"]["data"] == data]

@@ -73,7 +73,8 @@ def at_hand(open: Callable[[str], T], name: str) -> T | None:
 def spaces() -> dict[str, str]:
     """The spaces that need no download."""
     stock = [DEFAULT_SPACE, *(name for name in GLOVE_SPACES if at_hand(open_space, name))]
-    return named(shelf().items("space"), {name: name for name in stock})
+    loaded = [item for item in shelf().items("space") if not item.details.get("loading")]
+    return named(loaded, {name: name for name in stock})
 
 
 def datasets() -> dict[str, str]:

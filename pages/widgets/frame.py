@@ -10,7 +10,7 @@ from core.files import cache
 from core.files.folders import ASSETS
 
 from .text import guarded, notice
-from .visitor import shelf
+from .visitor import admit, shelf
 
 
 @contextmanager
@@ -20,9 +20,16 @@ def frame(title: str) -> Iterator[None]:
     st.logo(ASSETS / "logo.svg")
     # Not st.html, whose code the browser fetches later: the page would be laid out twice.
     st.markdown(f"<style>{(ASSETS / 'style.css').read_text('utf-8')}</style>", unsafe_allow_html=True)
+    admit()
     if shelf().guest and title not in ("Explore", "Offsets"):
-        notice("You are a guest on this server: your uploads and runs last only while this tab is open.")
-    with guarded(), cache.building(False):  # Pages never build; they ask for a job.
+        notice(
+            "You are a guest on this server: your work is kept for this browser, until it has been away for an hour."
+        )
+    with (
+        guarded(),
+        cache.for_guest(shelf().guest),
+        cache.building(False),
+    ):  # Pages never build; they ask for a job.
         yield
 
 

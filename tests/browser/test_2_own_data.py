@@ -31,14 +31,16 @@ def test_pairs_are_corrected_scored_and_downloaded(visit):
         *(f"thing;{term};no;" for term in HOSTILE),
     ]
     upload(page, "list of pairs", "<b>x</b>.csv", "\n".join(["general;specific;gold;remark", *rows]))
-    expect(page.get_by_text("8 rows read (label = column 3, hyponym = column 1")).to_be_visible()
+    expect(
+        page.get_by_text("8 rows read as pairs (header in line 1, label = gold, hyponym = general")
+    ).to_be_visible()
     expect(page.get_by_text("Worst errors")).to_be_visible()
     settle(page)
-    page.get_by_text("correct the columns").click()
+    page.get_by_text("See how it was read").click()
     choose(page, "Hyponym", "specific")
     choose(page, "Hypernym", "general")
     press(page, "Read it this way")
-    expect(page.get_by_text("hyponym = column 2")).to_be_visible()
+    expect(page.get_by_text("hyponym = specific")).to_be_visible()
     settle(page)
     expect(page.get_by_text("Worst errors")).to_be_visible()
     scored = rows_of(download(page, "csv"))
@@ -47,6 +49,18 @@ def test_pairs_are_corrected_scored_and_downloaded(visit):
     assert scored[0]["remark"] == "mine"
     press(page, "Plot it")
     expect(page.locator(".js-plotly-plot").last).to_contain_text("dog → animal")
+
+
+def test_an_ambiguous_list_is_asked_about(visit):
+    page = visit("your_data")
+    upload(
+        page, "list of pairs", "coded.csv", "hyponym,hypernym,label\ndog,animal,2\noak,tree,2\nwheel,car,1"
+    )
+    expect(page.get_by_role("alert")).to_contain_text("the labels are 1 and 2; which means true?")
+    choose(page, "Labels that mean true", "2")
+    page.keyboard.press("Escape")
+    press(page, "Read it this way")
+    expect(page.get_by_text("2 true, 1 false")).to_be_visible()
 
 
 def test_a_list_is_trained_on_and_the_run_is_named_compared_downloaded_and_deleted(visit):
@@ -75,6 +89,10 @@ def test_vectors_become_a_space_on_every_page(visit):
     upload(page, "Upload vectors", "mine.txt", (ASSETS / "samples" / "tiny-vectors.txt").read_text())
     press(page, "Add as a space")
     expect(page.get_by_text("26 words, 8 dimensions; has 0.0% of WordNet's nouns")).to_be_visible()
+    upload(page, "Upload vectors", "broken.txt", "<html>")
+    page.get_by_test_id("stFileUploader").get_by_role("button", name="mine.txt").click()
+    press(page, "Add as a space")
+    expect(page.get_by_text("The space was not added.")).to_be_visible()
     page = visit("spaces?word=oak")
     expect(page.locator(".k-links").last).to_contain_text("pine")
     assert ("mine.txt", "pine") in [
@@ -147,9 +165,13 @@ def test_terms_stay_text(visit):
 def test_guests_see_only_their_own_work_and_no_way_to_the_server(visit):
     with server("--host", "0.0.0.0") as shared:
         first = visit("your_data", at=shared.url)
-        expect(first.get_by_text("last only while this tab is open")).to_be_visible()
+        expect(first.get_by_text("your work is kept for this browser")).to_be_visible()
         press(first, "Try the sample")
         expect(first.get_by_text("240 rows read")).to_be_visible()
+        first.reload()
+        expect(first.get_by_text("240 rows read")).to_be_visible()
+        copied = visit(first.url.removeprefix(f"{shared.url}/"), at=shared.url)
+        expect(copied.get_by_text("Until you add a list")).to_be_visible()
         second = visit("your_data?job=Saved+work", at=shared.url)
         expect(second.get_by_text("0 saved items.")).to_be_visible()
         assert not second.get_by_text("Clear the cache").count()

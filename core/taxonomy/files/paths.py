@@ -1,122 +1,190 @@
-"""Taxonomies written as `A > B > C`: one path a line, or a column of them."""
+"""Taxonomies written as `A > B > C`: one path a line, or a column of them, with or without an id in front."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 
-from ...files import limits
 from ...files.errors import InputError
-from ...files.grid import Grid, check_lines, is_json, lines
-from ...files.source import Source
-from ...files.table import DEFINITION, Roles, Skipped, cell, find_table, named_columns
-from .tree import Addition, PathRow, TreeFile, fresh_ids, from_paths
+from ...files.tables import NewRow, Table
+from ...files.tables.shapes import shape, spread
+from . import roles
+from .new_rows import SEPARATORS, RowMaker
+from .tree import Names, NewConcept, PathRow, TreeFile, from_paths
 
-ROLES: Roles = {
-    "path": ("path", "fullpath", "categorypath", "breadcrumb", "category", "taxonomy"),
-    "id": ("id", "categoryid", "code"),
-    "definition": DEFINITION,
-}
-_NUMBERED = re.compile(r"([A-Za-z]{0,4}[-_]?\d[\w.-]*)( +[-–:] +|: +|\t|, ?|; ?)(.+)")
-_SPACED = re.compile(r"(\d+)( +)(.+)")
+PATH = ("path", "fullpath", "categorypath", "fullname", "breadcrumb", "category", "categories", "taxonomy")
+# What may stand between an id and its path.
+_GAPS = [
+    re.compile(rf"([^\s>]+?)({gap})(\S.*)") for gap in (r" *\t+", r" +[-–:|=] +", r": +", r"[,;] ?", r" +")
+]
 
 
-def read_lines(source: Source) -> TreeFile | None:
-    if source.data.startswith(b"PK\x03\x04") or source.suffix in (".csv", ".tsv") or is_json(source):
+def read(table: Table) -> TreeFile | None:
+    if table.given & {"level 1", "code", "parent"}:
         return None
-    check_lines(source)
-    body = [(line, text) for line, (raw,) in lines(source.text) if (text := raw.strip()) and text[0] != "#"]
-    if not (separator := _separator([text for _, text in body])) or "\t" in body[0][1].partition(">")[2]:
-        return None
-    limits.check(len(body), limits.ROWS, "rows", source.name)
-    matches = max(([form.fullmatch(text) for _, text in body] for form in (_NUMBERED, _SPACED)), key=_count)
-    if not (numbered := _count(matches) > 0.8 * len(body)):
-        matches = [None] * len(body)
-    rows = [
-        PathRow(
-            line, _split(match[3] if match else text, separator, source.name, line), match[1] if match else ""
-        )
-        for (line, text), match in zip(body, matches, strict=True)
-    ]
-    taxonomy = from_paths(source.name, rows)
-
-    def grown(additions: Sequence[Addition]) -> bytes:
-        ids, gap = fresh_ids(row.id for row in rows), next((match[2] for match in matches if match), "")
-        newline = "\r\n" if "\r\n" in source.text else "\n"
-        added = [
-            (next(ids) + gap if numbered else "") + _join(taxonomy.path(new.parent), new.term, separator)
-            for new in additions
-        ]
-        return newline.join([source.text.rstrip("\r\n"), *added, ""]).encode()
-
-    return TreeFile(taxonomy, "paths", grown)
-
-
-def read_column(source: Source, grid: Grid) -> TreeFile | None:
-    sample = [cells for _, cells in grid.rows[:2000] if cells[0][:1] != "#"]
-    width = min(grid.width, 20)
-    separators = [_separator([cell(cells, at) for cells in sample]) for at in range(width)]
-    if not any(separators):
-        return None
-    at, separator = next((at, separator) for at, separator in enumerate(separators) if separator)
-    if source.suffix in (".csv", ".tsv") and not at and not any(map(_is_header, sample[:20])) and width > 1:
-        # No header and nothing in front: the commas belong to the names.
-        return read_lines(Source(f"{source.name} ", source.data))
-    table = find_table(source, grid, ROLES, _is_header, width=1)
-    if width > 1 and table.header and {"hyponym", "term", "child"} & {name.lower() for name in table.header}:
-        return None
-    table.columns = ({"id": 0} if at and not table.header else table.columns) | {"path": at}
-    table.skipped += [
-        Skipped(line, "a comment", cells[0]) for line, cells in table.rows if cells[0][:1] == "#"
-    ]
+    comments = [row for row in table.rows if row[1][0][:1] == "#"]
     table.rows = [row for row in table.rows if row[1][0][:1] != "#"]
-    texts = table.column("path")
-    columns = zip(table.rows, texts, table.column("id"), table.column("definition"), strict=True)
-    rows = [
-        PathRow(line, _split(text, separator, source.name, line), *rest) for (line, _), text, *rest in columns
-    ]
-    taxonomy = from_paths(source.name, rows)
+    full = (at for at in range(min(table.width, 40)) if table.values(at).count("") < len(table.rows) / 3)
+    candidates = [*table.headed(PATH), *full]
+    table.assign(
+        "path", (at for at in candidates if _separator(table.values(at)) and _stands_alone(table, at))
+    )
+    if "path" not in table.columns:
+        return None
+    for row in comments if table.header else ():
+        table.skip(row, "a comment")
+    separator = _separator(table.column("path")) or SEPARATORS[0]
+    table.require("path")
+    gap = _assign_ids(table, separator)
+    _skip_titles(table, separator, gap)
+    table.assign_by_header({"definition": roles.ABOUT} if _one_row_each(table) else {})
+    texts, ids = table.column("path"), table.column("id")
+    if gap:
+        matches = list(map(gap.fullmatch, texts))
+        ids = [match[1] if match else "" for match in matches]
+        texts = [match[3] if match else text for match, text in zip(matches, texts, strict=True)]
+    rows = (
+        PathRow(line, _names(text, separator, table.file, line), id, definition)
+        for (line, _), text, id, definition in zip(
+            table.rows, texts, ids, table.column("definition"), strict=True
+        )
+    )
+    taxonomy, concepts = from_paths(table.file, rows)
 
-    def grown(additions: Sequence[Addition]) -> bytes:
-        ids = fresh_ids(row.id for row in rows)
-        added = [
-            table.row(
-                path=_join(taxonomy.path(new.parent), new.term, separator),
-                id=next(ids),
-                definition=new.definition,
-            )
-            for new in additions
-        ]
-        return table.rewrite(table.original + added)
+    def write(added: Sequence[NewConcept], names: Names) -> bytes:
+        def text(new: NewConcept) -> str:
+            front = _front(new.id, [match for match in matches if match]) if gap else ""
+            return front + separator.join(new.path)
 
-    return TreeFile(taxonomy, "a column of paths", grown, table.skipped)
+        if not _one_row_each(table):  # A list of products, which says nothing more of their categories.
+            return table.grid.extended([NewRow(table.new_row(path=text(new))) for new in added])
+        maker = RowMaker(table, taxonomy, concepts)
+        return table.grid.extended([maker.row(new, path=text(new), id=new.id) for new in added])
 
-
-def _count(matches: list[re.Match[str] | None]) -> int:
-    return sum(map(bool, matches))
-
-
-def _is_header(cells: list[str]) -> bool:
-    return "path" in named_columns(cells, ROLES)
+    in_lines = table.width == 1 and not table.header
+    reading = replace(table.reading("paths"), columns={}) if in_lines else table.reading("a column of paths")
+    refusal = partial(_refusal, separator)
+    return TreeFile(
+        table.grid.source, taxonomy, reading, write, table.grid.suffixes, has_ids=any(ids), refusal=refusal
+    )
 
 
-def _separator(texts: list[str]) -> str | None:
-    """` > ` or a bare `>`, if enough lines have it. Roots have none, and markup such as `<b>` does not count."""
-    for separator in (" > ", ">"):
-        if sum(separator in text and "<" not in text for text in texts) > 0.3 * len(texts):
+def _separator(texts: Sequence[str]) -> str | None:
+    """Such signs occur in names too, so paths must share roots and, with slashes or bars, parents."""
+    sample = [text for text in texts[:2000] if text]
+    for separator in SEPARATORS:
+        deep = [text for text in sample if separator in text and not re.search(r"<\S.*>", text)]
+        if len(deep) <= 0.3 * len(sample) or (separator == ">" and any(" >> " in text for text in deep)):
+            continue
+        if separator.strip() == ">":
+            roots = [text.partition(separator)[0].rpartition(" ")[2] for text in (*sample, *deep)]
+            counts = Counter(roots[: len(sample)])
+            shared = sum(counts[root] > 1 for root in roots[len(sample) :])
+            fits = len(deep) == len(sample) or shared > len(deep) / 2
+        else:
+            parents = Counter(text.rpartition(separator)[0] for text in deep)
+            shared = sum(count for parent, count in parents.items() if count > 1 or parent in sample)
+            fits = len(parents) > 1 and shared > 0.7 * len(deep) and not any(map(_is_address, deep))
+        if fits:
             return separator
     return None
 
 
-def _split(text: str, separator: str, file: str, line: int) -> list[str]:
-    names = [
-        name.strip() for name in re.split(r"(?<!\s)\s+>\s*|(?<![\w/])>\s+" if " " in separator else ">", text)
-    ]
-    names = names[:-1] if not names[-1] else names
+def _is_address(text: str) -> bool:
+    return shape(text) in ("address", "number") or text.startswith("/") or "://" in text
+
+
+def _stands_alone(table: Table, at: int) -> bool:
+    """Whether a column is whole paths. Without a header, the commas in "Figs, Dried" may have cut them up."""
+    if table.header or table.width == 1:  # Beside a column of terms, they are those terms' parents.
+        return not roles.PARENT.fullmatch(table.headers[at]) and not set(table.headed(["term", "child"])) - {
+            at
+        }
+    if table.grid.delimiter not in (",", ";", "|"):
+        return True
+    even = sum(len(cells) == table.width for _, cells in table.rows) > 0.95 * len(table.rows)
+    distinct = [len(set(table.values(column))) > 0.95 * len(table.rows) for column in range(at + 1)]
+    return even and all(distinct)
+
+
+def _one_row_each(table: Table) -> bool:
+    """Whether each row is a concept, rather than a product that is filed under one."""
+    paths = table.column("path")
+    names = [table.values(at) for at in table.headed(roles.NAME) if at != table.columns["path"]][:1]
+    named = all(sum(map(str.endswith, paths, column)) > len(paths) / 2 for column in names)
+    return named and len(set(paths)) > 0.95 * len(paths)
+
+
+def _assign_ids(table: Table, separator: str) -> re.Pattern[str] | None:
+    """Find the column of ids. Failing that, give the pattern of an id in front of each path, if there is one."""
+    if _one_row_each(table):
+        before = range(table.columns["path"])
+        unique = (at for at in before if table.shapes[at] != "name" or not table.header)
+        table.assign(
+            "id",
+            [
+                *table.headed(roles.ID),
+                *(at for at in unique if len(set(table.values(at))) == len(table.rows)),
+            ],
+        )
+    texts = spread(table.column("path"), 2000)
+    for gap in _GAPS if "id" not in table.columns else ():
+        matches = [
+            match for match in map(gap.fullmatch, texts) if match and match[3][0] != separator.strip()[0]
+        ]
+        ids, roots = [match[1] for match in matches], {match[3].split(separator)[0] for match in matches}
+        if len(matches) > 0.7 * len(texts) and len(set(ids)) > 0.95 * len(ids):
+            coded = sum(bool(re.search(r"[\d/]", id)) for id in ids) > 0.8 * len(ids)
+            if coded or (gap is not _GAPS[-1] and len(roots) < len(ids) / 2):
+                return gap
+    return None
+
+
+def _skip_titles(table: Table, separator: str, gap: re.Pattern[str] | None) -> None:
+    """Opening lines that lack the id which the others have, or that stand apart with nothing under them."""
+    if table.header or table.width > 1:
+        return
+    top = table.rows[:4]
+    apart = max((at for at in range(1, len(top)) if top[at][0] > top[at - 1][0] + 1), default=0)
+    for at, row in enumerate(top):
+        text = row[1][0]
+        if gap:
+            is_title = not (match := gap.fullmatch(text)) or (at < apart and not re.search(r"\d", match[1]))
+        else:
+            is_title = at < apart and not any(
+                cells[0].startswith(text + separator) for _, cells in table.rows
+            )
+        if separator in text or not is_title:
+            return
+        table.skip(row, "a title")
+        table.rows = table.rows[1:]
+
+
+def _front(id: str, matches: list[re.Match[str]]) -> str:
+    """An id and its gap, padded if the file's paths start in one column."""
+    first, last = matches[0], matches[-1]
+    if "  " in first[2] + last[2] and first.start(3) == last.start(3):
+        mark = last[2].lstrip(" ")
+        return f"{id} ".ljust(last.start(3) - len(mark)) + mark
+    return id + last[2]
+
+
+def _split(text: str, separator: str) -> list[str]:
+    if separator == " > " and text.count(">") != text.count(" > "):  # Some have uneven spaces around them.
+        return [name.strip() for name in re.split(r"(?<!\s)\s+>(?![\d=])\s*|(?<![\w/])>\s+", text)]
+    return [name.strip() for name in text.split(separator)]
+
+
+def _names(text: str, separator: str, file: str, line: int) -> list[str]:
+    names = _split(text, separator)
+    names = names[:-1] if len(names) > 1 and not names[-1] else names
     if not all(names):
         raise InputError("a level of this path is empty", file, line)
     return names
 
 
-def _join(path: list[str], term: str, separator: str) -> str:
-    if len(_split(term, separator, term, 0)) > 1 or "\n" in term:
-        raise InputError(f"“{term}” cannot be written into a path, because it holds “>” or a line break")
-    return separator.join([*path, term])
+def _refusal(separator: str, term: str) -> str | None:
+    if _split(separator.join(["a", term, "b"]), separator) != ["a", term, "b"]:
+        return f"it holds “{separator.strip()}”, which divides the levels of a path"
+    return None

@@ -1,15 +1,17 @@
-"""What the readers of taxonomy files share."""
+"""What the forms of taxonomy files share."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import count
+from functools import cached_property
 from typing import NamedTuple
 
 from ...files import limits
-from ...files.table import Skipped
+from ...files.layout import Reading
+from ...files.source import Source
 from ...files.words import key
-from ..edit import Builder
+from ..edit import Builder, subset
 from ..graph import Taxonomy
+from .fresh_ids import FreshIds
 
 MOST_LEVELS = 100
 
@@ -17,24 +19,82 @@ MOST_LEVELS = 100
 class Addition(NamedTuple):
     term: str
     definition: str
-    parent: int
+    parent: int  # A concept or, counting on from the last concept, an earlier addition.
+
+
+class OtherName(NamedTuple):
+    term: str
+    concept: int  # Counted in the same way.
+
+
+class NewConcept(NamedTuple):
+    """An addition as a form writes it."""
+
+    id: str
+    path: list[str]  # Names from the root down, its own last.
+    definition: str
+    parent: str  # An id.
+
+    @property
+    def term(self) -> str:
+        return self.path[-1]
+
+
+Names = Sequence[tuple[str, str]]  # Other names, each after its concept's id.
 
 
 @dataclass(frozen=True)
 class TreeFile:
-    taxonomy: Taxonomy
-    form: str  # In words, for the user.
-    grown: Callable[[Sequence[Addition]], bytes]
-    skipped: Sequence[Skipped] = ()
+    source: Source
+    whole: Taxonomy  # With the retired concepts.
+    reading: Reading
+    write: Callable[[Sequence[NewConcept], Names], bytes]
+    suffixes: tuple[str, ...] = ()  # That a file of this form may have, beside the source's own.
+    retired: Collection[int] = ()
+    holds_names: bool = False  # Whether the form has a place for a concept's other names.
+    has_ids: bool = True
+    refusal: Callable[[str], str | None] = lambda term: None  # Why a term cannot be written, if it cannot.
+
+    @cached_property
+    def taxonomy(self) -> Taxonomy:
+        """Without the retired concepts, whose children hang from the nearest concepts above them."""
+        if not self.retired:
+            return self.whole
+        return subset(
+            self.whole, [concept for concept in range(len(self.whole)) if concept not in self.retired]
+        )
 
     @property
     def summary(self) -> str:
         edges = sum(map(len, self.taxonomy.parents))
-        text = (
-            f"{self.taxonomy.name}: {len(self.taxonomy):,} concepts and {edges:,} edges, read as {self.form}"
-        )
-        lines = ", ".join(str(skip.line) for skip in self.skipped[:5])
-        return text + (f"; {len(self.skipped):,} rows skipped (line {lines})." if self.skipped else ".")
+        retired = f", apart from {len(self.retired):,} retired," if self.retired else ""
+        return self.reading.summary(f"{len(self.taxonomy):,} concepts and {edges:,} edges{retired} read")
+
+    def obstacle(self, term: str) -> str | None:
+        """Why this term cannot be written into the file, if it cannot."""
+        if not self.source.can_hold(term):
+            return "the file's encoding lacks one of its letters; save the file as UTF-8"
+        return self.refusal(term)
+
+    def new_concepts(self, additions: Sequence[Addition]) -> list[NewConcept]:
+        taxonomy, fresh = self.taxonomy, FreshIds.of(self.whole)
+        added: list[NewConcept] = []
+        for term, definition, parent in additions:
+            if parent < len(taxonomy):
+                above, path = taxonomy.ids[parent], [*taxonomy.path(parent), term]
+            else:
+                earlier = added[parent - len(taxonomy)]
+                above, path = earlier.id, [*earlier.path, term]
+            id = fresh.under(above, term) if self.has_ids else " > ".join(path)
+            added.append(NewConcept(id, path, definition, above))
+        return added
+
+    def grown(self, additions: Sequence[Addition], names: Sequence[OtherName] = ()) -> bytes:
+        """The file's own bytes, plus the additions and, if it has a place for them, the other names."""
+        added = self.new_concepts(additions)
+        ids = [*self.taxonomy.ids, *(new.id for new in added)]
+        named = [(ids[concept], term) for term, concept in names if self.holds_names]
+        return self.write(added, named) if added or named else self.source.data
 
 
 class PathRow(NamedTuple):
@@ -44,30 +104,29 @@ class PathRow(NamedTuple):
     definition: str = ""
 
 
-def from_paths(file: str, rows: Iterable[PathRow]) -> Taxonomy:
-    """A concept for each distinct path, so two nodes may share a name. Without an id, the path is the id."""
+def from_paths(file: str, rows: Iterable[PathRow]) -> tuple[Taxonomy, list[int]]:
+    """A concept for each distinct path, so two nodes may share a name; and the concept of each row.
+
+    Without an id, the path is the id.
+    """
     builder = Builder()
+    known: dict[tuple[int | None, str], int] = {}
+    ends = []
     for line, names, id, definition in rows:
         limits.check(len(names), MOST_LEVELS, "levels", file, line)
         concept: int | None = None
         for depth, name in enumerate(names, 1):
-            limits.check_term(name, definition, file, line)
-            parent, concept = (
-                concept,
-                builder.concept((concept, key(name)), " > ".join(names[:depth]), [name]),
-            )
-            if parent is not None:
-                builder.edge(concept, parent)
-        if concept is not None:
-            builder.ids[concept] = id or builder.ids[concept]
-            builder.definitions[concept] = definition or builder.definitions[concept]
-    return builder.build(file)
-
-
-def fresh_ids(taken: Iterable[str]) -> Iterator[str]:
-    """Ids for new concepts: numbers after the highest where ids are numbers, else `new-1` and so on."""
-    used = set(filter(None, taken))
-    if all(id.isascii() and id.isdigit() and len(id) < 20 for id in used):
-        width = min(map(len, used), default=1)
-        return (str(number).zfill(width) for number in count(max(map(int, used), default=0) + 1))
-    return (id for number in count(1) if (id := f"new-{number}") not in used)
+            parent, concept = concept, known.get((concept, name))
+            if concept is None:
+                limits.check_term(name, "", file, line)
+                concept = builder.concept((parent, key(name)), " > ".join(names[:depth]), [name])
+                known[parent, name] = concept
+                if parent is not None:
+                    builder.edge(concept, parent)
+        assert concept is not None, "a path has a name"
+        builder.ids[concept] = id or builder.ids[concept]
+        builder.definitions[concept] = (
+            definition[: limits.DEFINITION_CHARACTERS] or builder.definitions[concept]
+        )
+        ends.append(concept)
+    return builder.build(file), ends

@@ -1,0 +1,90 @@
+"""How a user's file is read, and reading it another way. No model is involved."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from ..datasets.dataset import taxonomy_of
+from ..datasets.lists import read_pairs, read_terms
+from ..datasets.user_files import kind_of_file, open_tree
+from ..files.errors import InputError
+from ..files.layout import Layout
+from ..files.source import Source, open_source
+from ..taxonomy import Taxonomy
+
+KINDS = ("taxonomy", "pairs", "terms")
+
+
+def with_layout(
+    file: str | Path | Source,
+    *,
+    sheet: str | None = None,
+    header_row: int | None = None,
+    columns: Mapping[str, str | int] | None = None,
+    true: Iterable[object] = (),
+    false: Iterable[object] = (),
+    language: str | None = None,
+) -> Source:
+    """A file together with how to read it, which every function takes in place of the file.
+
+    `header_row` counts from 1, and 0 means none. `columns` gives roles their headers or numbers, from 1.
+
+    >>> classify(with_layout("mine.xlsx", sheet="Round 2", columns={"label": "verdict"}, true=["ok"]))
+    """
+    source = open_source(file)
+    layout = Layout()
+    if sheet:
+        layout["sheet"] = sheet
+    if header_row is not None:
+        if header_row < 0:
+            raise InputError(
+                f"the header row must be a line from 1, or 0 for none, not {header_row}", source.name
+            )
+        layout |= {"header_row": header_row} if header_row else {"header": False}
+    if columns:
+        layout["named"] = {role: str(column) for role, column in columns.items()}
+    if true := _texts(true):
+        layout["true"] = true
+    if false := _texts(false):
+        layout["false"] = false
+    if language:
+        layout["language"] = language
+    return open_source(source, layout)
+
+
+def _texts(labels: Iterable[object]) -> list[str]:
+    return [str(labels)] if isinstance(labels, str | int) else list(map(str, labels))
+
+
+def inspect(file: str | Path | Source, kind: str | None = None) -> dict[str, Any]:
+    """How a file is read: its `kind`, `form`, `columns`, what it holds, and what was skipped.
+
+    >>> inspect("assets/samples/shop.txt")["roots"]
+    ['Groceries', 'Home', 'Leisure']
+    """
+    source = open_source(file)
+    kind = kind or kind_of_file(source)
+    if kind == "taxonomy":
+        tree = open_tree(source)
+        reading, summary = tree.reading, tree.summary
+        found = _counts(tree.taxonomy) | {"retired": len(tree.retired)}
+        cycle = tree.taxonomy.cycle_note(range(len(tree.taxonomy)))
+    elif kind == "pairs":
+        pairs, table = read_pairs(source)
+        reading, summary, cycle = table.reading("pairs"), table.summary("pairs"), None
+        counts = {"rows": len(pairs), "true": len(pairs.true), "false": int((pairs.labels < 0.5).sum())}
+        found = counts | _counts(taxonomy_of(source.name, pairs))
+    elif kind == "terms":
+        queries, table = read_terms(source)
+        form = "a table of terms" if table.width > 1 else "one term a line"
+        reading, summary, cycle = table.reading(form), table.summary(form), None
+        found = {"rows": len(queries), "first": [query.term for query in queries[:10]]}
+    else:
+        raise InputError(f"“{kind}” is no kind of file. The kinds are {', '.join(KINDS)}.")
+    notes = reading.notes + ([cycle] if cycle else [])
+    return {"kind": kind, **reading.as_dict(), **found, "notes": notes, "summary": summary}
+
+
+def _counts(taxonomy: Taxonomy) -> dict[str, Any]:
+    roots = sorted(taxonomy.label(concept) for concept, parents in enumerate(taxonomy.parents) if not parents)
+    return {"concepts": len(taxonomy), "edges": sum(map(len, taxonomy.parents)), "roots": roots}

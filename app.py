@@ -4,12 +4,14 @@ import streamlit as st
 
 from pages.widgets.frame import frame
 
-TITLES = ["Explore", "Offsets", "Train", "Compare", "Your data", "Spaces"]
+TITLES = ["Explore", "Offsets", "Train", "Compare", "Grow", "Your data", "Spaces"]
 
 # Without icons: the browser would fetch a page's icon from Google.
 pages = [st.Page(f"pages/views/{title.lower().replace(' ', '_')}.py", title=title) for title in TITLES]
 page = st.navigation(pages, position="top")
 if st.session_state.pop("followed", False) and page.title != pages[0].title:
-    st.switch_page(pages[0], query_params={"word": st.session_state["word"]})
+    st.switch_page(pages[0])
+# Made in the run that draws them, choices reach the URL too.
+st.session_state.update(st.session_state.pop("choices made", {}))
 with frame(page.title):
     page.run()

@@ -21,6 +21,7 @@ from .browser import chromium, enter, new_tab, server, settle
 from .common import PREPARED, fresh_home, kindof, report, timed
 
 PATIENCE = 900_000  # milliseconds
+SHOP = "assets/samples/shop.txt"
 
 
 class Feature(NamedTuple):
@@ -110,10 +111,16 @@ FEATURES = {
     "taxonomy": Feature(
         (5_000, 50_000),
         write_tree,
-        "predict heron --train FILE",
-        lambda path: core.predict("heron", train=path),
-        "your_data?job=Taxonomy",
-        partial(upload, "of your own leaves", ""),
+        "place FILE heron",
+        lambda path: core.place(path, "heron"),
+        "grow?step=Audit",
+        partial(upload, "How often verdict and target were right", ""),
+    ),
+    "place": Feature(
+        (500, 5_000),
+        write_terms,
+        f"place {SHOP} --terms FILE --out OUT",
+        partial(core.place, SHOP),
     ),
     "vectors": Feature(
         (200_000, 2_000_000),
@@ -137,7 +144,7 @@ FEATURES = {
         "embed FILE --out OUT",
         lambda path: core.embed(path, path.with_name("out.txt")),
         "spaces?topic=Train+vectors",
-        partial(upload, "Ready on every page", "Train vectors"),
+        partial(upload, "On every page, under Space", "Train vectors"),
     ),
     # These reach gensim by the same functions as ppmi, so the command stands for all three ways.
     **{

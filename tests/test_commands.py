@@ -217,12 +217,6 @@ def test_reproduce_sets_our_figures_beside_the_published_ones(kindof, write):
     assert all(0 < row["coverage"] < 0.1 and "paper_p@40" in row["metrics"] for row in rows)
 
 
-def test_grow(kindof, shop, write, tmp_path):
-    terms = write("terms.txt", "Blueberries\nApples\nqzxv")
-    assert kindof("grow", shop, "--terms", terms, "--out", tmp_path / "grown.txt")[0] == 0
-    assert (tmp_path / "grown.txt").read_text() == shop.read_text() + "Groceries > Fruit > Blueberries\n"
-
-
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

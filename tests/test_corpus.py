@@ -1,5 +1,6 @@
 import contextlib
 import random
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -16,6 +17,7 @@ from core.corpus.ppmi import positive_pmi
 from core.corpus.reading import open_corpus
 from core.files.errors import InputError
 from core.files.folders import ASSETS
+from core.spaces import open_space
 
 TOPICS = [
     ("Dog Cat Fox", "chases bites sniffs", "bones mice birds"),
@@ -128,6 +130,11 @@ def test_a_bad_corpus_names_the_cause_and_writes_nothing(write, tmp_path, name, 
         ("She sells geese, ducks and other birds.", "duck goose > bird"),
         ("Kombucha is a kind of tea that fizzes.", "kombucha > tea"),
         ("Fruits such as apples grow here.", "apple > fruit"),
+        ("Fish such as salmon swim upstream.", "salmon > fish"),
+        ("Cattle and other livestock graze here.", "cattle > livestock"),
+        ("We read such authors as Herrick, Goldsmith and Austen.", "herrick goldsmith austen > author"),
+        ("It treats diseases of plants such as rust.", " > nothing"),
+        ("They study organisms, including their organs.", " > nothing"),
     ],
 )
 def test_hearst_patterns(sentence, expected):
@@ -135,6 +142,15 @@ def test_hearst_patterns(sentence, expected):
     assert [found[:2] for found in mentions(sentence)] == [
         (hyponym, hypernym) for hyponym in hyponyms.split()
     ]
+
+
+def test_a_small_text_gets_more_passes_and_a_warning(kindof, write, tmp_path):
+    glosses = islice(open_corpus("glosses").sentences(""), 30_000, 32_000)
+    out = tmp_path / "small.txt"
+    notes = kindof("embed", write("a.txt", "\n".join(glosses)), "--method", "skipgram", "--out", out)[2]
+    vectors = open_space(out).vocabulary.index.vectors
+    assert (vectors @ vectors.T).mean() < 0.5
+    assert "too few for good vectors" in notes
 
 
 def test_mined_pairs_have_their_count_and_sentence(write):

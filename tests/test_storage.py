@@ -11,7 +11,6 @@ import pytest
 
 from core import neighbours
 from core.api.evaluating import train_and_save
-from core.api.reviewing import SKIP, Review, start_review
 from core.api.uploads import add_upload, add_vectors, delete, load_space, sample
 from core.files import cache
 from core.files.errors import InputError, NotReady, StorageError
@@ -123,7 +122,7 @@ def edited(change):
             edited(lambda record: record["details"]["spec"].update(seed="x")),
             "“seed” is missing or has been changed",
         ),
-        (edited(lambda record: record.update(format=2)), "newer kindof"),
+        (edited(lambda record: record.update(format=3)), "newer kindof"),
     ],
 )
 def test_a_damaged_item_blocks_nothing_and_can_be_deleted(own_home, toy, damage, reason):
@@ -216,7 +215,7 @@ def test_a_file_name_never_becomes_a_path(own_home):
 
 
 def test_format_1_opens_and_a_newer_format_is_left_alone(own_home):
-    for key, version in {"0123456789ab": 1, "ba9876543210": 2}.items():
+    for key, version in {"0123456789ab": 1, "ba9876543210": 3}.items():
         folder = own_home / "saved" / key
         folder.mkdir(parents=True)
         record = {
@@ -249,21 +248,6 @@ def test_a_saved_run_outlives_the_cache_and_protects_its_data(own_home, toy, mon
     Shelf().delete(saved)
     Shelf().delete(upload)
     assert Shelf().items() == []
-
-
-def test_a_review_keeps_the_decisions_of_two_tabs():
-    shelf = Shelf("0" * 32)
-    tree, terms = (add_upload(shelf, kind, sample(kind)).reference for kind in ("taxonomy", "terms"))
-    reference = start_review(tree, terms, "minilm", True, "mine", shelf.guest)
-    one, other = Review(reference), Review(reference)
-    assert [one.confidence(row) for row in one.open_rows()] == sorted(map(one.confidence, range(14)))
-    one.decide({0: "Groceries > Fruit", 1: SKIP})
-    other.decide({4: "Home > Cookware"})
-    assert Review(reference).grown().decode().splitlines()[-2:] == [
-        "Groceries > Fruit > Blueberries",
-        "Home > Cookware > Woks",
-    ]
-    remove(shelf.folder)
 
 
 def test_jobs_queue_report_fail_and_cancel(own_home, toy):

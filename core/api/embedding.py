@@ -12,7 +12,7 @@ from ..corpus.ppmi import ppmi_counts, ppmi_vectors
 from ..corpus.reading import open_corpus
 from ..corpus.recipe import Recipe
 from ..corpus.word2vec import word2vec_vectors
-from ..files import export
+from ..files import export, progress
 from ..files.errors import InputError
 from ..files.folders import check_target, draft
 from ..files.saved import UPLOAD, Shelf, open_item
@@ -44,9 +44,18 @@ def embed(corpus: str | Path, out: str | Path, **recipe: Any) -> dict[str, Any]:
 
 def embed_and_save(corpus: str, recipe: Mapping[str, Any], name: str, guest: str = "") -> str:
     """Train vectors and keep them as a space. Returns its reference."""
-    data = b"".join(_as_text(*_vectors(corpus, Recipe(**recipe))))
+    with progress.recording() as events:
+        data = b"".join(_as_text(*_vectors(corpus, Recipe(**recipe))))
+    notes = [event["note"] for event in events if "note" in event]
     item = Shelf(guest).add(
-        "space", name, {UPLOAD: data}, file="vectors.txt", corpus=corpus, recipe=recipe, loading=True
+        "space",
+        name,
+        {UPLOAD: data},
+        file="vectors.txt",
+        corpus=corpus,
+        recipe=recipe,
+        notes=notes,
+        loading=True,
     )
     return load_space(item.reference)
 

@@ -12,6 +12,8 @@ from ..files.source import Source, open_source
 from ..files.tables import Grid, find_table, first_readable
 from ..files.tables.table import DEFINITION
 from ..files.words import key
+from ..placement.names import analyse
+from ..taxonomy import Taxonomy
 from ..taxonomy.files import Addition, OtherName, TreeFile
 
 VERDICTS = ("new", "same", "outside")
@@ -27,6 +29,7 @@ class Decision(NamedTuple):
     target: str = ""  # A concept's id, or another new term.
     definition: str = ""
     line: int | None = None  # In the table that it came from.
+    incoming: str = ""  # The term before it was renamed.
 
 
 @dataclass
@@ -37,6 +40,29 @@ class Growth:
     additions: list[Addition] = field(default_factory=list)
     names: list[OtherName] = field(default_factory=list)
     outcomes: list[str] = field(default_factory=list)  # For each decision, in words.
+    _places: dict[tuple[str, int], int] = field(
+        default_factory=dict
+    )  # From a spelling and a parent to its addition.
+
+    def add(self, term: str, definition: str, parent: int) -> tuple[str, int]:
+        """The outcome, and the term's concept. Two spellings under one parent are added once."""
+        taxonomy, place = self.tree.taxonomy, (analyse(term).spelling, parent)
+        old = (
+            concept for concept in taxonomy.senses.get(key(term), []) if parent in taxonomy.parents[concept]
+        )
+        if (there := next(old, self._places.get(place))) is not None:
+            return "there already", there
+        self._places[place] = len(taxonomy) + len(self.additions)
+        self.additions.append(
+            Addition(term, definition if self.tree.source.can_hold(definition) else "", parent)
+        )
+        return "added", self._places[place]
+
+    def add_name(self, term: str, concept: int) -> str:
+        if concept in self.tree.taxonomy.senses.get(key(term), []) or OtherName(term, concept) in self.names:
+            return "there already"
+        self.names.append(OtherName(term, concept))
+        return "another name" if self.tree.holds_names else "another name, which this form has no place for"
 
     def file(self) -> bytes:
         return self.tree.grown(self.additions, self.names)
@@ -84,26 +110,25 @@ def grow(taxonomy: str | Path | Source, placed: str | Path | Source | Iterable[S
 def read_decisions(source: Source) -> list[Decision]:
     def read(grid: Grid) -> list[Decision]:
         table = find_table(grid)
-        table.assign_by_header(
-            {role: [role] for role in ("term", "verdict", "target")} | {"definition": DEFINITION}
-        )
+        table.assign_by_header({role: [role] for role in ("term", "verdict", "target", "incoming")})
+        table.assign_by_header({"definition": DEFINITION})
         if not table.columns.keys() >= {"term", "verdict", "target"}:
             raise InputError(
                 f"decisions need the columns term, verdict and target, not {table.seen()}", table.file
             )
         table.require("term", "verdict")
-        table.check_lengths("term", "definition")
         progress.note(table.summary("decisions"))
-        verdicts = [verdict.lower() for verdict in table.column("verdict")]
+        terms, verdicts, targets, definitions = map(table.column, ("term", "verdict", "target", "definition"))
         lines = (line for line, _ in table.rows)
         return list(
             map(
                 Decision,
-                table.column("term"),
-                verdicts,
-                table.column("target"),
-                table.column("definition"),
+                terms,
+                map(str.lower, verdicts),
+                targets,
+                definitions,
                 lines,
+                table.column("incoming"),
             )
         )
 
@@ -112,50 +137,23 @@ def read_decisions(source: Source) -> list[Decision]:
 
 def apply_decisions(tree: TreeFile, decisions: Sequence[Decision], file: str | None = None) -> Growth:
     """A term that the file has already, or cannot hold, is left out with a note, and the rest go on."""
-    taxonomy, growth = tree.taxonomy, Growth(tree, outcomes=["left out"] * len(decisions))
-    decisions = [
-        decision._replace(term=_one_line(decision.term), definition=_one_line(decision.definition))
-        for decision in decisions
-    ]
-    concepts: dict[str, int | None] = {}  # Of the new terms; None for one that was left out.
-    added: dict[tuple[str, int], int] = {}
-    named: set[tuple[str, int]] = set()
+    growth = Growth(tree, outcomes=["left out"] * len(decisions))
+    decisions = [decision._replace(term=_one_line(decision.term)) for decision in decisions]
+    new_terms: dict[str, int | None] = {}  # Each one's concept, or None if it was left out.
     for at in _parents_first(tree, decisions, file):
-        term, verdict, target, definition, _ = decisions[at]
-        concept = (
-            _concept(tree, target)
-            if key(target) not in concepts or target in taxonomy.position
-            else concepts[key(target)]
-        )
-        obstacle = f"“{target}” was left out" if concept is None else tree.obstacle(term)
-        if verdict == "same" and not tree.holds_names and concept is not None:
-            obstacle = None
-        if obstacle or concept is None:
-            progress.note(f"“{term}” is left out: {obstacle}.")
-            growth.outcomes[at] = f"left out: {obstacle}"
-            concepts.setdefault(key(term), None)
-            continue
-        known = taxonomy.senses.get(key(term), [])
-        if verdict == "same":
-            concepts.setdefault(key(term), concept)
-            growth.outcomes[at] = "there already"
-            if concept not in known and (key(term), concept) not in named:
-                named.add((key(term), concept))
-                growth.names.append(OtherName(term, concept))
-                growth.outcomes[at] = (
-                    "another name" if tree.holds_names else "another name, which this form cannot hold"
-                )
-            continue
-        there = next(
-            (old for old in known if concept in taxonomy.parents[old]), added.get((key(term), concept))
-        )
-        growth.outcomes[at] = "added" if there is None else "there already"
-        if there is None:
-            there = added[key(term), concept] = len(taxonomy) + len(growth.additions)
-            growth.additions.append(
-                Addition(term, definition if tree.source.can_hold(definition) else "", concept)
-            )
-        concepts.setdefault(key(term), there)
+        term, verdict, target, definition, *_ = decisions[at]
+        is_new = key(target) in new_terms and target not in tree.taxonomy.position
+        concept = new_terms[key(target)] if is_new else concept_named(tree.taxonomy, target)
+        obstacle = tree.obstacle(term) if verdict == "new" or tree.holds_names else None
+        if concept is None or obstacle:
+            growth.outcomes[at] = f"left out: {obstacle or f'“{target}” was left out'}"
+            progress.note(f"“{term}” is {growth.outcomes[at]}.")
+            new_terms.setdefault(key(term), None)
+        elif verdict == "same":
+            growth.outcomes[at] = growth.add_name(term, concept)
+        else:
+            growth.outcomes[at], added = growth.add(term, _one_line(definition), concept)
+            new_terms.setdefault(key(term), added)
     return growth
 
 
@@ -163,9 +161,8 @@ def _one_line(text: str) -> str:
     return " ".join("".join(sign if sign >= " " else " " for sign in text).split())
 
 
-def _concept(tree: TreeFile, target: str) -> int | None:
+def concept_named(taxonomy: Taxonomy, target: str) -> int | None:
     """By its id; or else by its path or its name, if that is one concept's alone."""
-    taxonomy = tree.taxonomy
     if (concept := taxonomy.position.get(target)) is not None:
         return concept
     steps = [key(step) for step in target.split(" > ")]
@@ -195,16 +192,18 @@ def _parents_first(tree: TreeFile, decisions: Sequence[Decision], file: str | No
     for start in (at for at, decision in enumerate(decisions) if decision.verdict != "outside"):
         trail = [start]
         while trail[-1] not in order:
-            term, _, target, _, line = decisions[trail[-1]]
+            term, _, target, _, line, _ = decisions[trail[-1]]
             above = new.get(key(target), trail[-1])
             if target in tree.taxonomy.position or (
-                above == trail[-1] and _concept(tree, target) is not None
+                above == trail[-1] and concept_named(tree.taxonomy, target) is not None
             ):
                 break
             if above == trail[-1]:
                 retired = target in tree.whole.position
                 cause = (
-                    f"the concept “{target}” is retired" if retired else f"no concept has the id “{target}”"
+                    f"the concept “{target}” is retired"
+                    if retired
+                    else f"no concept has the id “{target}”, nor that name alone"
                 )
                 raise InputError(
                     cause if target else f"“{term}” has no target", file or tree.source.name, line

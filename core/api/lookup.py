@@ -1,10 +1,11 @@
 """What a taxonomy itself says about a word. No model is involved."""
 
-from typing import Any
+import re
+from typing import Any, NamedTuple
 
 from ..files.errors import InputError
 from ..files.limits import check_term
-from ..files.words import close_spellings, unknown_note
+from ..files.words import close_spellings, key, unknown_note
 from ..taxonomy import Taxonomy, wordnet
 
 
@@ -35,6 +36,53 @@ def _sense(taxonomy: Taxonomy, concept: int, lemma: str) -> dict[str, Any]:
         "instance": concept in taxonomy.instances,
         "paths": [[taxonomy.ids[step] for step in path] for path in taxonomy.paths(concept)],
     }
+
+
+def lacks_noun(taxonomy: Taxonomy, word: str, context: str = "") -> bool:
+    """Whether a word may be meant as a noun that the taxonomy lacks. *To whisper*, *sung* and *I podcast* are verbs."""
+    parts = {taxonomy.pos[sense] for sense in taxonomy.find(word)}
+    inflected_verb = parts == {"v"} and key(word) not in taxonomy.senses and not word.lower().endswith("s")
+    used_as_verb = re.search(rf"\b(to|i|we|you|they) {re.escape(word)}\b|^to ", context, re.IGNORECASE)
+    return "n" not in parts and not inflected_verb and not ("v" in parts and used_as_verb)
+
+
+class Link(NamedTuple):
+    holds: bool  # Whether the first word is a kind of the second, in any of their senses.
+    paths: tuple[list[int], list[int]]  # From each word's sense up to where the two meet, if they do.
+
+
+def nouns_or_verbs(taxonomy: Taxonomy, term: str) -> list[int]:
+    return [sense for sense in taxonomy.find(term) if taxonomy.pos[sense] in "nv"]
+
+
+def link_between(taxonomy: Taxonomy, first: str, second: str) -> Link | None:
+    """How the taxonomy relates two words, in the most usual senses that it can. None if it lacks one of them."""
+    ones, others = nouns_or_verbs(taxonomy, first), nouns_or_verbs(taxonomy, second)
+    if not ones or not others:
+        return None
+
+    def link(one: int, other: int) -> tuple[tuple[bool, bool, float], Link]:
+        top = taxonomy.lowest_common([one], [other])
+        paths = (
+            ([one], [other]) if top is None else (_way_up(taxonomy, one, top), _way_up(taxonomy, other, top))
+        )
+        holds = top == other != one
+        rarity = 3 * (ones.index(one) + others.index(other)) + 20 * (
+            one in taxonomy.instances and first.islower()
+        )
+        is_verb = "v" in (taxonomy.pos[one], taxonomy.pos[other])
+        depth = -100 if top is None else len(taxonomy.path(top))
+        return (not holds, is_verb, rarity + (len(paths[0]) if holds else -2 * depth)), Link(holds, paths)
+
+    return min((link(one, other) for one in ones for other in others), key=lambda scored: scored[0])[1]
+
+
+def _way_up(taxonomy: Taxonomy, concept: int, top: int) -> list[int]:
+    return min(
+        (path[: path.index(top) + 1] for path in taxonomy.paths(concept) if top in path),
+        key=len,
+        default=[concept, top],
+    )
 
 
 def relation(taxonomy: Taxonomy, senses: list[int], others: list[int]) -> str:

@@ -1,7 +1,7 @@
-"""Choosing pairs from a taxonomy, and laying out their words and offsets for a plot."""
+"""Laying out some words and their offsets for a plot."""
 
-from collections.abc import Iterable, Sequence
-from itertools import compress, pairwise
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,20 +9,12 @@ import numpy as np
 from ..datasets import WORDNET, Pairs
 from ..evaluation.geometry import Projection, parallelism, project, shuffled_parallelism
 from ..files.errors import InputError
-from ..files.words import close_spellings, key, stable_share, unknown_note
+from ..files.words import key
 from ..spaces import DEFAULT_SPACE, Space, open_space
 from ..taxonomy import Taxonomy
-from ..taxonomy.wordnet import frequencies
+from .arrows import MOST_ARROWS, Arrow, family, fitting_senses, ladder, listed, senses_of, subtree
+from .predicting import predict
 from .preparing import ready_taxonomy
-
-MOST_ARROWS = 20_000
-
-
-class Arrow(NamedTuple):
-    hyponym: str
-    hypernym: str
-    branch: str
-    level: int  # Steps from the chosen word.
 
 
 class Layout(NamedTuple):
@@ -35,34 +27,114 @@ class Layout(NamedTuple):
     parallel: float | None
     shuffled: float | None
     within_branch: float | None
+    typed: Sequence[str] = ()
+    notes: Sequence[str] = ()  # On the typed words that could not be drawn as asked.
 
-    def word_records(self) -> list[dict[str, Any]]:
-        return _with_coordinates(({"term": term} for term in self.terms), self.words)
+    def word_records(self, arrows: np.ndarray, axes: int) -> list[dict[str, Any]]:
+        """The words of these arrows, with their coordinates."""
+        rows = np.union1d(self.starts[arrows], self.ends[arrows])
+        return _with_coordinates(
+            ({"term": self.terms[row]} for row in rows), self.words.coordinates[rows, :axes]
+        )
 
-    def offset_records(self) -> list[dict[str, Any]]:
-        return _with_coordinates((arrow._asdict() for arrow in self.arrows), self.offsets)
+    def offset_records(self, arrows: np.ndarray, axes: int) -> list[dict[str, Any]]:
+        return _with_coordinates(
+            (self.arrows[row]._asdict() for row in arrows), self.offsets.coordinates[arrows, :axes]
+        )
+
+    def finding(self) -> str:
+        """What the picture shows, in one sentence."""
+        if (
+            self.parallel is None
+            or self.shuffled is None
+            or len({arrow.hypernym for arrow in self.arrows}) < 2
+        ):
+            return "All these arrows end in one word, so they must converge; add another word to test the direction."
+        figures = f"(mean cosine {self.parallel:.2f}; with the hypernyms shuffled, {self.shuffled:.2f})"
+        if self.parallel - max(self.shuffled, 0) > 0.1:
+            return f"These arrows share a direction that shuffled pairs lack {figures}."
+        if self.within_branch is not None and self.within_branch - self.parallel > 0.1:
+            return (
+                f"Arrows of one branch point alike ({self.within_branch:.2f}), but there is no one direction for “is a "
+                f"kind of”: all together are about as parallel as wrong pairs {figures}."
+            )
+        return f"These arrows share no direction: they are about as parallel as wrong pairs {figures}."
 
 
-def _with_coordinates(records: Iterable[dict[str, Any]], projection: Projection) -> list[dict[str, Any]]:
-    points = projection.coordinates.round(5).tolist()
+def _with_coordinates(records: Iterable[dict[str, Any]], points: np.ndarray) -> list[dict[str, Any]]:
     return [
-        record | {"PC1": x, "PC2": y, "PC3": z} for record, (x, y, z) in zip(records, points, strict=True)
+        record | {f"PC{axis}": value for axis, value in enumerate(point, 1)}
+        for record, point in zip(records, points.round(5).tolist(), strict=True)
     ]
 
 
+def word_senses(
+    view: str, words: str, data: str = WORDNET, space: str = DEFAULT_SPACE
+) -> dict[str, list[int]]:
+    """The senses that each typed word can be drawn in, the one that fits the other words first."""
+    taxonomy = ready_taxonomy(data)
+    found = {word: senses_of(taxonomy, word, view != "ladders") for word in _names(taxonomy, words)}
+    fitting = fitting_senses(
+        taxonomy, open_space(space), {word: some for word, some in found.items() if some}
+    )
+    return {word: sorted(some, key=lambda sense: sense != fitting[word]) for word, some in found.items()}
+
+
 def picture(
-    view: str, words: str = "", number: int = 4, data: str = WORDNET, space: str = DEFAULT_SPACE
+    view: str,
+    words: str = "",
+    number: int = 4,
+    data: str = WORDNET,
+    space: str = DEFAULT_SPACE,
+    senses: Mapping[str, str] = {},
 ) -> Layout:
-    """The `families`, `ladders` or `subtree` of some words with commas between them, or all pairs (`listed`)."""
+    """The `families`, `ladders` or `subtree` of some words with commas between them, or all pairs (`listed`).
+
+    `senses` gives a word the id of another sense than the one that fits the other words.
+    """
     taxonomy, opened = ready_taxonomy(data), open_space(space)
     if view == "listed":
         return lay_out(opened, listed(taxonomy))
-    chosen = _names(taxonomy, words)
-    if view == "subtree":
-        return lay_out(
-            opened, [arrow for word in chosen for arrow in subtree(taxonomy, opened, word, number)]
+    arrows: dict[tuple[str, str], Arrow] = {}
+    notes, typed = [], word_senses(view, words, data, space)
+    for word, found in typed.items():
+        concept = taxonomy.position.get(senses.get(word, ""), found[0]) if found else None
+        if view != "ladders" and concept is not None and taxonomy.children[concept]:
+            drawn = (family if view == "families" else subtree)(taxonomy, opened, word, concept, number)
+        else:
+            parents, note = _parents(taxonomy, data, word, concept, view)
+            drawn = ladder(taxonomy, opened, word, parents, number if view == "ladders" else 1)
+            notes += [note] if note else []
+        if not opened.knows([word])[0]:
+            notes.append(f"“{word}” is not in {opened.name}, so it is left out.")
+        arrows |= {arrow[:2]: arrow for arrow in drawn if arrow[:2] not in arrows}
+    if not arrows:
+        raise InputError(" ".join(notes))
+    return lay_out(opened, list(arrows.values()))._replace(typed=list(typed), notes=notes)
+
+
+def _parents(
+    taxonomy: Taxonomy, data: str, word: str, concept: int | None, view: str
+) -> tuple[list[int], str]:
+    """What lies above a word, by prediction if need be, and a note if that is not what was asked for."""
+    if concept is not None:
+        if not taxonomy.parents[concept]:
+            return [], f"“{word}” has no hypernym in {taxonomy.name}, so it is left out."
+        note = (
+            "" if view == "ladders" else f"“{word}” has no hyponyms, so it is drawn under its own hypernym."
         )
-    return lay_out(opened, (families if view == "families" else ladders)(taxonomy, opened, chosen, number))
+        return taxonomy.parents[concept], note
+    if taxonomy.find(word):
+        return (
+            [],
+            f"“{word}” is only an adjective or an adverb, and those have no hypernyms, so it is left out.",
+        )
+    [row] = predict(word, k=1, train=data)
+    if not row["hypernyms"]:
+        return [], f"“{word}” is not in {taxonomy.name}, so it is left out."
+    guess, kind = row["hypernyms"][0], "an unsure guess" if row.get("unsure") else "a prediction"
+    note = f"“{word}” is not in {taxonomy.name}; its hypernym, {guess['term']}, is {kind}."
+    return [taxonomy.position[guess["id"]]], note
 
 
 def example_words(taxonomy: Taxonomy, view: str) -> str:
@@ -94,71 +166,6 @@ def _names(taxonomy: Taxonomy, text: str) -> list[str]:
     return list(filter(None, names))
 
 
-def families(taxonomy: Taxonomy, space: Space, hypernyms: Sequence[str], each: int) -> list[Arrow]:
-    """Some hypernyms, each with its direct hyponyms: the paper's first picture."""
-    arrows = []
-    for word in hypernyms:
-        children = taxonomy.children[_concept(taxonomy, word, with_children=True)]
-        named = [(_name(taxonomy, space, child), child) for child in children]
-        named.sort(key=lambda pair: _oddness(taxonomy, word, *pair))
-        names = list(dict.fromkeys(name for name, _ in named))
-        arrows += [Arrow(name, word, word, 1) for name in compress(names, space.knows(names))][:each]
-    return arrows
-
-
-def _oddness(taxonomy: Taxonomy, hypernym: str, name: str, concept: int) -> tuple[bool, bool, int, float]:
-    """Everyday words in their usual sense make the clearest picture. *Upset* is rarely a tool, and
-    *night bird* lies near *bird* for a duller reason than *parrot* does."""
-    unusual = taxonomy.senses.get(key(name), [concept])[0] != concept
-    return unusual, key(hypernym) in key(name), -frequencies().get(key(name), 0), stable_share(name)
-
-
-def ladders(taxonomy: Taxonomy, space: Space, words: Sequence[str], levels: int) -> list[Arrow]:
-    """Some words and the chains above them: the paper's second picture."""
-    arrows: dict[tuple[str, str], Arrow] = {}
-    for word in words:
-        names = [
-            word,
-            *(
-                _name(taxonomy, space, step)
-                for step in taxonomy.paths(_concept(taxonomy, word))[0][1 : levels + 1]
-            ),
-        ]
-        for level, pair in enumerate(pairwise(names), 1):
-            arrows.setdefault(pair, Arrow(*pair, word, level))
-    return list(arrows.values())
-
-
-def subtree(taxonomy: Taxonomy, space: Space, root: str, levels: int) -> list[Arrow]:
-    """Everything under a word, level by level. A branch is a child of that word."""
-    arrows: list[Arrow] = []
-    branches = {_concept(taxonomy, root, with_children=True): ""}
-    level = list(branches)
-    for depth in range(1, levels + 1):
-        edges = {
-            child: parent for parent in level for child in taxonomy.children[parent] if child not in branches
-        }
-        for child, parent in edges.items():
-            name = _name(taxonomy, space, child)
-            branches[child] = branches[parent] or name
-            arrows.append(Arrow(name, _name(taxonomy, space, parent), branches[child], depth))
-        level = list(edges) if len(arrows) < MOST_ARROWS else []
-    return arrows
-
-
-def listed(taxonomy: Taxonomy) -> list[Arrow]:
-    """Every edge between nouns but those of instances, evenly thinned if need be. A branch is a hypernym."""
-    edges = [
-        (child, parent)
-        for child, parents in enumerate(taxonomy.parents)
-        if taxonomy.pos[child] == "n" and child not in taxonomy.instances
-        for parent in parents
-    ]
-    kept = np.linspace(0, len(edges), min(len(edges), MOST_ARROWS), endpoint=False, dtype=int).tolist()
-    names = (map(taxonomy.label, edges[at]) for at in kept)
-    return [Arrow(hyponym, hypernym, hypernym, 1) for hyponym, hypernym in names]
-
-
 def lay_out(space: Space, arrows: Sequence[Arrow]) -> Layout:
     known = space.knows([arrow.hyponym for arrow in arrows]) & space.knows(
         [arrow.hypernym for arrow in arrows]
@@ -187,18 +194,3 @@ def lay_out(space: Space, arrows: Sequence[Arrow]) -> Layout:
         shuffled,
         sum(value * size for value, size in within) / sum(size for _, size in within) if within else None,
     )
-
-
-def _concept(taxonomy: Taxonomy, word: str, with_children: bool = False) -> int:
-    """The word's commonest sense, or the concept with this id."""
-    senses = taxonomy.find(word) or ([taxonomy.position[word]] if word in taxonomy.position else [])
-    if not senses:
-        raise InputError(unknown_note(word, taxonomy.name, close_spellings(word, taxonomy.senses.keys())))
-    if with_children and not (senses := [sense for sense in senses if taxonomy.children[sense]]):
-        raise InputError(f"“{word}” has no hyponyms in {taxonomy.name}.")
-    return senses[0]
-
-
-def _name(taxonomy: Taxonomy, space: Space, concept: int) -> str:
-    names = taxonomy.names[concept]
-    return next(compress(names, space.knows(names)), names[0])

@@ -1,134 +1,205 @@
-"""Growing a user's taxonomy: how well terms can be placed in it, and which of its edges look wrong."""
+"""Placing terms in a user's taxonomy."""
 
-import json
-from dataclasses import dataclass
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..datasets import open_dataset
-from ..datasets.lists import Query
-from ..evaluation.metrics import MRR_DEPTH
-from ..evaluation.outcomes import MISS
-from ..evaluation.splits import LEAF_FOLDS, hidden_leaves
-from ..files import cache, progress
-from ..files.source import Source
-from ..runs import training
-from ..runs.spec import Spec
-from ..spaces import DEFAULT_SPACE
+from ..datasets.lists import Query, read_terms
+from ..datasets.user_files import kind_of_file, open_tree
+from ..files import progress
+from ..files.errors import InputError
+from ..files.source import Source, open_source
+from ..files.tables.header import words_of
+from ..files.words import unknown_note
+from ..models import language
+from ..placement import placer
+from ..placement.index import TaxonomyIndex
+from ..placement.ranker import Placement, Ranked
+from ..placement.spellings import first_spellings
+from ..placement.terms import Question
+from ..spaces import DEFAULT_SPACE, open_space
+from ..taxonomy import Taxonomy
 from .growing import Decision
-from .predicting import predict, sure_parent
-from .terms import as_queries
+from .terms import Terms, as_queries, check_count
 
-ENOUGH_LEAVES = 200  # Rounds of the trial are added until this many leaves have been placed.
-MOST_EDGES, DOUBT = 20_000, 10  # An edge is listed when another parent is this many times likelier.
-
-
-@dataclass(frozen=True)
-class Trial:
-    """How leaves fared that were taken out of the taxonomy, trained without, and placed again."""
-
-    ranks: np.ndarray  # Of each leaf's true parent.
-    scores: np.ndarray  # Of each leaf's first answer.
-
-    def metrics(self) -> dict[str, float]:
-        hits = {f"hit@{k}": self.ranks <= k for k in (1, 10)} | {
-            "mrr": (self.ranks <= MRR_DEPTH) / self.ranks
-        }
-        return {name: float(values.mean()) for name, values in hits.items() if len(values)}
-
-    def above(self, threshold: float) -> tuple[int, int]:
-        """Of the first answers that scored at least this, how many were right, and how many there were."""
-        sure = self.scores >= threshold
-        return int((self.ranks[sure] == 1).sum()), int(sure.sum())
+MODELS = ("best", "rerank")
+Row = dict[str, Any]
 
 
-def placer(taxonomy: str | Path, space: str | Path = DEFAULT_SPACE, wordnet: bool = True) -> Spec:
-    return Spec("predictor", "best", str(space), str(taxonomy), wordnet=wordnet)
+class Incoming(NamedTuple):
+    query: Query
+    source: Row | None = None  # The concept that it is, if the terms are a taxonomy.
 
 
-def audit(taxonomy: str | Path, space: str | Path = DEFAULT_SPACE, wordnet: bool = True) -> dict[str, Any]:
-    """How well hidden leaves of a taxonomy are placed again, and which of its edges look wrong."""
-    tried, spec = trial(str(taxonomy), str(space), wordnet), placer(taxonomy, space, wordnet)
-    doubtful = doubtful_edges(str(taxonomy), str(space), wordnet)
-    return {
-        "taxonomy": open_dataset(spec.data).name,
-        "n": len(tried.ranks),
-        "metrics": tried.metrics(),
-        "doubtful": doubtful,
-    }
+def place(
+    taxonomy: str | Path | Source,
+    terms: Terms,
+    k: int = 5,
+    model: str = "best",
+    space: str | Path = DEFAULT_SPACE,
+    wordnet: bool = True,
+) -> list[Row]:
+    """For each term a verdict: `new` under a concept, the `same` as one, or `outside` the taxonomy.
+
+    `score` is the probability that the verdict and its `target` are right. `parents` and `matches` rank both
+    kinds of target. If `terms` is the file of another taxonomy, each of its concepts is placed.
+
+    >>> row = place("assets/samples/shop.txt", "Green Apples")[0]
+    >>> row["verdict"], row["target"]["path"]
+    ('new', ['Groceries', 'Fruit', 'Apples'])
+    """
+    check_count(k)
+    terms_in = incoming(terms)
+    return placements(ready_index(open_source(taxonomy).reference, str(space), wordnet), terms_in, k, model)
 
 
-def trial(taxonomy: str, space: str, wordnet: bool) -> Trial:
-    spec, whole = placer(taxonomy, space, wordnet), open_dataset(taxonomy).taxonomy
-    training.train(spec)
-
-    def build(folder: Path) -> None:
-        results: list[tuple[int, float]] = []
-        for holdout in (f"leaves-{fold}" for fold in range(LEAF_FOLDS)):
-            leaves = hidden_leaves(whole, holdout)
-            if len(results) >= ENOUGH_LEAVES or not 0 < len(leaves) < sum(map(bool, whole.parents)):
-                continue
-            run = training.train(spec.but(holdout=holdout))
-            queries = [Query(whole.label(leaf), whole.definitions[leaf]) for leaf in leaves]
-            for leaf, answers in zip(leaves, run.model.rank(queries, MRR_DEPTH, exact=True), strict=True):
-                true = {whole.ids[parent] for parent in whole.parents[leaf]}
-                ranks = (
-                    rank for rank, answer in enumerate(answers, 1) if run.taxonomy.ids[answer.concept] in true
-                )
-                results.append((next(ranks, MISS), answers[0].score if answers else 0))
-        np.save(folder / "trial.npy", np.array(results).reshape(-1, 2).T)
-
-    return Trial(*np.load(cache.entry("trial", training.train(spec).key, build) / "trial.npy"))
-
-
-def doubtful_edges(taxonomy: str, space: str, wordnet: bool) -> list[dict[str, Any]]:
-    """Concepts that the model, with their own edges hidden, would firmly put in another branch.
-    Those come first whose suggested parent leads their own by most."""
-    run = training.train(placer(taxonomy, space, wordnet))
-    tree = run.taxonomy
-
-    def build(folder: Path) -> None:
-        concepts = [
-            c for c, parents in enumerate(tree.parents) if parents and len(tree.find(tree.label(c))) == 1
-        ]
-        if len(concepts) > MOST_EDGES:
-            progress.note(f"Only the first {MOST_EDGES:,} of {len(concepts):,} edges were checked.")
-        concepts = concepts[:MOST_EDGES]
-        ranked = run.model.rank(
-            [Query(tree.label(c), tree.definitions[c]) for c in concepts], MRR_DEPTH, exact=True
+def ready_index(taxonomy: str, space: str, wordnet: bool) -> TaxonomyIndex:
+    tree = open_tree(open_source(taxonomy))
+    progress.note(tree.summary)
+    if space != DEFAULT_SPACE:
+        progress.note(
+            f"The ranker learned in {DEFAULT_SPACE}, so in another space its scores are only rough."
         )
-        found = []
-        for concept, answers in zip(concepts, ranked, strict=True):
-            now = sum(answer.score for answer in answers if answer.concept in tree.parents[concept])
-            if answers and (best := answers[0]).score > max(DOUBT * now, 0.3):
-                same_line = {*tree.ancestors([concept]), *tree.descendants([concept])}
-                if best.concept not in same_line and not set(tree.parents[concept]) & set(
-                    tree.ancestors([best.concept])
-                ):
-                    found.append(
-                        {
-                            "term": tree.label(concept),
-                            "parent": " > ".join(tree.path(tree.parents[concept][0])),
-                            "suggested": " > ".join(tree.path(best.concept)),
-                            "score": round(best.score, 4),
-                            "parent_score": round(now, 4),
-                        }
-                    )
-        found.sort(key=lambda edge: edge["parent_score"] - edge["score"])
-        (folder / "edges.json").write_text(json.dumps(found))
-
-    return json.loads((cache.entry("edges", run.key, build) / "edges.json").read_bytes())
+    return placer.index_of(tree.taxonomy, open_space(space), wordnet)
 
 
-def sure_decisions(
-    taxonomy: Source, terms: Source, threshold: float, space: str, wordnet: bool
-) -> list[Decision]:
-    queries = as_queries(terms)
-    rows = predict(queries, k=1, space=space, train=taxonomy.reference, wordnet=wordnet)
-    parents = [sure_parent(row, threshold) for row in rows]
+def answering(model: str) -> str:
+    """The model that can answer now: `best` is `rerank` as long as its language model is not at hand."""
+    if model not in MODELS:
+        raise InputError(f"“{model}” does not place terms. Use {' or '.join(MODELS)}.")
+    if model == "best" and (reason := language.why_missing()):
+        progress.note(f"{reason} The model rerank answers in place of best.")
+        return "rerank"
+    return model
+
+
+def incoming(terms: Terms) -> list[Incoming]:
+    if not isinstance(terms, Path | Source) or not is_taxonomy(source := open_source(terms)):
+        return list(map(Incoming, as_queries(terms)))
+    tree = open_tree(source)
+    progress.note(tree.summary)
+    taxonomy = tree.taxonomy
     return [
-        Decision(query.term, "new" if parent else "outside", parent or "", query.definition)
-        for query, parent in zip(queries, parents, strict=True)
+        Incoming(Query(taxonomy.label(concept), taxonomy.definitions[concept]), _concept(taxonomy, concept))
+        for concept in range(len(taxonomy))
+    ]
+
+
+def is_taxonomy(terms: Source) -> bool:
+    """Whether a file of incoming terms is a tree of its own. Products with their present categories are not."""
+    try:
+        kind = kind_of_file(terms)
+        columns = open_tree(terms).reading.columns if kind != "terms" else {}
+    except InputError:
+        return False
+    if kind == "pairs":
+        return columns["hyponym"].lower() in ("child", "hyponym", "narrower", "subcategory")
+    if kind == "terms" or not columns.keys() & {"path", "level 1", "hyponym"}:
+        return kind == "taxonomy"
+    try:
+        table = read_terms(terms)[1]
+    except InputError:
+        return True
+    last_word = "".join(words_of(table.names[table.columns["term"]])[-1:])
+    return last_word not in ("term", "terms", "title", "query", "keyword", "product") and not table.headed(
+        ["productname", "sku"]
+    )
+
+
+def placements(
+    index: TaxonomyIndex, terms: Sequence[Incoming], k: int, model: str, hidden: tuple[int, ...] = ()
+) -> list[Row]:
+    questions = [_question(*term)._replace(hidden=hidden) for term in terms]
+    distinct = list(dict.fromkeys(questions))
+    model = answering(model)
+    found = dict(zip(distinct, placer.place(index, distinct, model == "best"), strict=True))
+    return [
+        _row(index, term, found[question], k, model) for term, question in zip(terms, questions, strict=True)
+    ]
+
+
+def _question(query: Query, source: Row | None) -> Question:
+    """A concept of another taxonomy, such as *Covers*, is explained by those above it."""
+    return Question(query.term, query.definition or (", ".join(source["path"][-2:-4:-1]) if source else ""))
+
+
+def _row(index: TaxonomyIndex, term: Incoming, placement: Placement, k: int, model: str) -> Row:
+    taxonomy = index.taxonomy
+
+    def listed(ranked: Ranked) -> list[Row]:
+        return [_concept(taxonomy, concept) | {"score": round(score, 4)} for concept, score in ranked[:k]]
+
+    row = {
+        "term": term.query.term,
+        "verdict": placement.verdict,
+        "score": round(placement.score, 4),
+        "target": None if placement.target is None else _concept(taxonomy, placement.target),
+        "parents": listed(placement.parents),
+        "matches": listed(placement.matches),
+        "model": model,
+    }
+    note = None if placement.vector.any() else unknown_note(term.query.term, index.space.name, [])
+    more = {"definition": term.query.definition, "source": term.source, "note": note}
+    return row | {name: value for name, value in more.items() if value}
+
+
+def _concept(taxonomy: Taxonomy, concept: int) -> Row:
+    return {"term": taxonomy.label(concept), "id": taxonomy.ids[concept], "path": taxonomy.path(concept)}
+
+
+def as_record(row: Row) -> Row:
+    """A placement as a line of a table, which `grow` takes as a decision."""
+    target, source = row["target"] or {}, row.get("source") or {}
+    nearest = target or next(iter(row["parents"]), {})
+    record = {
+        "term": row["term"],
+        "verdict": row["verdict"],
+        "target": target.get("id"),
+        "score": row["score"],
+    }
+    record["nearest concept"] = " > ".join(nearest.get("path", []))
+    if source:
+        record |= {"source id": source["id"], "source path": " > ".join(source["path"])}
+    return record | {name: row[name] for name in ("definition", "note") if name in row}
+
+
+def sure_decisions(rows: Sequence[Row], threshold: float) -> list[Decision]:
+    """What `grow` does unattended: it adds the terms that are surely new, each in one of its spellings."""
+    sure = [at for at, row in enumerate(rows) if row["verdict"] == "new" and row["score"] >= threshold]
+    added = {sure[first] for first in first_spellings([rows[at]["term"] for at in sure])}
+    return [
+        Decision(row["term"], "new", row["target"]["id"], row.get("definition", ""))
+        if at in added
+        else Decision(row["term"], "outside")
+        for at, row in enumerate(rows)
+    ]
+
+
+def hypernyms_in(index: TaxonomyIndex, queries: Sequence[Query], k: int, model: str) -> list[list[Row]]:
+    """Each term's likeliest parents, with the term itself and all that lies under it hidden."""
+    taxonomy = index.taxonomy
+    hidden = [index.namesakes(query.term) for query in queries]
+    questions = [
+        Question(*query, (*own, *taxonomy.descendants(own)))
+        for query, own in zip(queries, hidden, strict=True)
+    ]
+
+    def answer(question: Question, vector: np.ndarray, concept: int, score: float) -> Row:
+        children = [child for child in taxonomy.children[concept] if child not in question.hidden]
+        nearest = np.argsort(-index.name_vectors[children] @ vector)[:3]
+        evidence = {"siblings": [taxonomy.label(children[at]) for at in nearest]}
+        described = {
+            "score": round(score, 4),
+            "definition": taxonomy.definitions[concept],
+            "evidence": evidence,
+        }
+        return _concept(taxonomy, concept) | described
+
+    return [
+        [answer(question, placement.vector, *ranked) for ranked in placement.parents[:k]]
+        for question, placement in zip(
+            questions, placer.place(index, questions, model == "best"), strict=True
+        )
     ]

@@ -11,6 +11,8 @@ from ..spaces.search import unit
 from ..spaces.space import Match
 from .terms import Spellings, Terms, as_queries, check_count
 
+LOOK_ALIKES = 40  # That an analogy may pass over, such as "toy dog" for "dog".
+
 
 def neighbours(
     terms: Terms, k: int = 10, space: str | Path = DEFAULT_SPACE, exact: bool = True
@@ -34,13 +36,13 @@ def _listed(matches: list[Match]) -> list[dict[str, Any]]:
 def analogy(
     a: str, b: str, c: str, k: int = 5, space: str | Path = DEFAULT_SPACE, exact: bool = True
 ) -> dict[str, Any]:
-    """a is to b as c is to ?: the k words nearest to b − a + c, leaving out those three."""
+    """a is to b as c is to ?: the k words nearest to b − a + c, leaving out those three and phrases with them."""
     check_count(k)
     typed, opened = [query.term for query in as_queries([a, b, c])], open_space(space)
     spelled = Spellings(opened, typed)
     words = [spelled[term] for term in typed]
     point = np.array([[-1, 1, 1]], np.float32) @ unit(opened.embed(words)) * (not spelled.unknown)
-    return {
-        "answers": _listed(opened.vocabulary.nearest(point, k, [set(map(key, words))], exact)[0]),
-        **spelled.note(*typed),
-    }
+    [near] = opened.vocabulary.nearest(point, k + LOOK_ALIKES, [set(map(key, words))], exact)
+    given = set(map(key, words))
+    others = [match for match in near if given.isdisjoint(key(match[0]).split())]
+    return {"answers": _listed(others[:k]), **spelled.note(*typed)}

@@ -19,6 +19,7 @@ from ..spaces import open_space
 from ..spaces.vector_files import is_metadata
 from ..taxonomy import wordnet_nouns
 from .inspecting import KINDS, inspect
+from .placing import is_taxonomy
 
 SAMPLES = {
     "pairs": "pairs.csv",
@@ -43,7 +44,7 @@ def add_upload(shelf: Shelf, kind: str, source: Source, **details: Any) -> Item:
     """
     if kind in KINDS:
         try:
-            inspect(source, kind)
+            inspect(source, "taxonomy" if kind == "terms" and is_taxonomy(source) else kind)
         except InputError:
             if not (table := raw_table(source)) or (table.width < 2 and len(table.grid.sheets) < 2):
                 raise

@@ -161,9 +161,16 @@ def parse(argv: list[str]) -> Namespace:
         "--space", action="append", metavar="S", help="may be repeated (default: glove-50)"
     )
     reproduce.add_argument("--table", action="append", type=int, choices=[1, 2, 3])
-    reads(command(commands.audit, "taxonomy", "--space", "--no-wordnet", *shown), "taxonomy")
+    place = command(
+        commands.place, "taxonomy", "term", "--terms", "--model", "--space", "--no-wordnet", *shown
+    )
+    place.add_argument(
+        "-k", type=int, default=5, metavar="N", help="parents and matches for each term (default: 5)"
+    )
+    reads(place, "taxonomy", "terms")
+    reads(command(commands.audit, "taxonomy", "--model", "--space", "--no-wordnet", *shown), "taxonomy")
     grow = reads(
-        command(commands.grow, "taxonomy", "--terms", "--space", "--no-wordnet", "--json"),
+        command(commands.grow, "taxonomy", "--terms", "--model", "--space", "--no-wordnet", "--json"),
         "taxonomy",
         "terms",
     )

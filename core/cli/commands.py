@@ -160,43 +160,75 @@ def reproduce(given: Namespace) -> None:
         show(given, rows, lambda row: [{"table": row["table"], **paper.side_by_side(row)}])
 
 
-def audit(given: Namespace) -> None:
-    """Say how well terms can be placed in a taxonomy, and list its edges that look wrong."""
+def place(given: Namespace) -> None:
+    """Say of each term whether it is new under a concept of a taxonomy, the same as one, or outside it."""
     from ..api import placing
 
-    found = placing.audit(file_given(given, "taxonomy"), given.space, given.wordnet)
-    if not given.json and not given.out:
-        scores = ", ".join(f"{name} {value:.3f}" for name, value in found["metrics"].items())
-        print(
-            f"{found['n']} hidden leaves placed again: {scores}\n{len(found['doubtful'])} edges look wrong."
+    def line(row: Row) -> Row:
+        record = placing.as_record(row)
+        return (
+            record
+            if given.out
+            else {name: record[name] for name in record if name not in ("target", "definition", "source id")}
         )
-    show(given, [found], lambda row: row["doubtful"])
+
+    show(given, _placed(given, given.k), lambda row: [line(row)])
+
+
+def _placed(given: Namespace, k: int) -> list[Row]:
+    from ..api import placing
+    from ..api.terms import check_count
+
+    check_count(k)
+    typed = getattr(given, "term", [])
+    if not typed and not given.terms:
+        raise InputError("Give a term, or a list of them with --terms FILE.")
+    terms = placing.incoming(typed) + (placing.incoming(source_given(given, "terms")) if given.terms else [])
+    index = placing.ready_index(file_given(given, "taxonomy"), given.space, given.wordnet)
+    return placing.placements(index, terms, k, given.model)
+
+
+def audit(given: Namespace) -> None:
+    """Say how well terms can be placed in a taxonomy, and list its doubtful edges and near-duplicate concepts."""
+    from ..api import auditing
+    from ..placement.cases import KINDS
+
+    found = auditing.audit(file_given(given, "taxonomy"), given.space, given.wordnet, given.model)
+    if given.json or given.out:
+        return show(given, [found], lambda row: row["doubtful"] + row["duplicates"])
+    print_table([{"terms that are": KINDS[kind], **scores} for kind, scores in found["cases"].items()])
+    for name, title in {
+        "doubtful": "edges look wrong",
+        "duplicates": "concepts look like duplicates",
+    }.items():
+        print(f"\n{len(found[name]):,} {title}.")
+        print_table(found[name])
 
 
 def grow(given: Namespace) -> None:
     """Add terms to a taxonomy's own file: those that are surely new, or those of a table of decisions."""
-    from ..api import growing, placing
+    from ..api import growing
     from ..datasets.user_files import open_tree
     from ..files.folders import write_file
 
     if bool(given.terms) == bool(given.decisions):
         raise InputError("Give either --terms FILE or --decisions FILE.")
-    source = source_given(given, "taxonomy")
-    tree = open_tree(source)
+    tree = open_tree(source_given(given, "taxonomy"))
     progress.note(tree.summary)
     growing.check_suffix(tree, given.out)
     if given.decisions:
         decisions = growing.read_decisions(source_given(given, "decisions"))
+        rows = [{"term": one.term, "verdict": one.verdict, "target": one.target} for one in decisions]
     else:
-        decisions = placing.sure_decisions(
-            source, source_given(given, "terms"), given.threshold, given.space, given.wordnet
-        )
+        from ..api import placing
+
+        placed = _placed(given, 1)
+        decisions = placing.sure_decisions(placed, given.threshold)
+        shown = "term", "verdict", "score", "nearest concept"
+        rows = [{name: record[name] for name in shown} for record in map(placing.as_record, placed)]
     growth = growing.apply_decisions(tree, decisions, given.decisions)
     write_file(Path(given.out).expanduser(), growth.file())
-    rows = [
-        {"term": decision.term, "verdict": decision.verdict, "target": decision.target, "outcome": outcome}
-        for decision, outcome in zip(decisions, growth.outcomes, strict=True)
-    ]
+    rows = [row | {"outcome": outcome} for row, outcome in zip(rows, growth.outcomes, strict=True)]
     show(Namespace(json=given.json), rows, lambda row: [row])
 
 

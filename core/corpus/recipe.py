@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from ..files import limits
+from ..files import limits, progress
 from ..files.errors import InputError
 from .reading import Corpus
 
@@ -16,6 +16,7 @@ RANGES = {
     "min_count": (1, 10**6),
 }
 FEWEST_WORDS, MOST_WORDS = 10, 200_000
+SMALL = 200_000  # words of text
 
 
 @dataclass(frozen=True)
@@ -38,9 +39,20 @@ class Recipe:
                 raise InputError(f"The {name.replace('_', ' ')} must be from {low} to {high:,}.")
 
     def __str__(self) -> str:
-        return (
-            f"{METHODS[self.method]}, {f'window {self.window}' if self.context == 'window' else 'dependency'}"
-        )
+        """Two recipes that differ have different names."""
+        parts = [METHODS[self.method], f"window {self.window}" if self.context == "window" else "dependency"]
+        others = {
+            "dimension": "{} dimensions",
+            "negatives": "{} negatives",
+            "min_count": "minimum count {}",
+            "seed": "seed {}",
+        }
+        parts += [
+            text.format(value)
+            for name, text in others.items()
+            if (value := getattr(self, name)) != getattr(Recipe, name)
+        ]
+        return ", ".join(parts)
 
 
 def frequent(counts: Counter[str], recipe: Recipe, corpus: Corpus, what: str = "words") -> dict[str, int]:
@@ -52,5 +64,10 @@ def frequent(counts: Counter[str], recipe: Recipe, corpus: Corpus, what: str = "
         cause = f"{len(kept)} {what} occur {recipe.min_count} times or more, and {FEWEST_WORDS} are needed"
         raise InputError(
             f"the corpus is too small: {cause}; add text or lower the minimum count", corpus.name
+        )
+    if what == "words" and counts.total() < SMALL:
+        progress.note(
+            f"{corpus.name} has only {counts.total():,} words, which is too few for good vectors: only its commonest "
+            "words will have sensible neighbours. A million words or more give good ones."
         )
     return kept

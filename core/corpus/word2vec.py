@@ -11,8 +11,9 @@ from ..spaces.word_space import Block
 from .reading import Corpus
 from .recipe import METHODS, Recipe, frequent
 
-FEWEST_EPOCHS, MOST_EPOCHS = 3, 5
-ENOUGH_WORDS = 40_000_000  # Over all epochs. A large corpus needs fewer passes.
+FEWEST_EPOCHS, USUAL_EPOCHS, MOST_EPOCHS = 3, 5, 100
+# Over all epochs. A large corpus needs fewer passes; with too few, a small one leaves all its vectors alike.
+FEWEST_WORDS, ENOUGH_WORDS = 4_000_000, 40_000_000
 
 
 def word2vec_vectors(corpus: Corpus, recipe: Recipe) -> Block:
@@ -36,6 +37,7 @@ def word2vec_vectors(corpus: Corpus, recipe: Recipe) -> Block:
         # One thread, because several give other vectors each time.
         model = Word2Vec(sg=recipe.method == "skipgram", min_count=1, workers=1, seed=recipe.seed, **settings)
         model.build_vocab_from_freq(frequent(counts, recipe, corpus))
-        epochs = min(max(ENOUGH_WORDS // counts.total(), FEWEST_EPOCHS), MOST_EPOCHS)
+        epochs = min(max(ENOUGH_WORDS // counts.total(), FEWEST_EPOCHS), USUAL_EPOCHS)
+        epochs = max(epochs, min(FEWEST_WORDS // counts.total(), MOST_EPOCHS))
         model.train(corpus_file=str(path), total_words=counts.total(), epochs=epochs, callbacks=[Progress()])
     return model.wv.index_to_key, model.wv.vectors

@@ -22,7 +22,7 @@ from .pairs import Pairs
 from .user_files import check_direction, own_form, unknown_form
 
 WORDNET = "wordnet-unseen"  # What models learn from by default. Its split matters only when they are tested.
-SAMPLE = "sample-pairs"
+SAMPLE, NEW_WORDS = "sample-pairs", "sample-new-words"
 GITHUB = "https://raw.githubusercontent.com"
 WEEDS = f"{GITHUB}/SussexCompSem/learninghypernyms/8c7b1e48bfcaa88a91881d0521c67b0b53b5158c/data"
 HYPERLEX = f"{GITHUB}/ivulic/hyperlex/ccb416191a46e37f7104a530e7c23f260e066e8c/hyperlex-data.zip"
@@ -60,8 +60,9 @@ def open_dataset(data: str | Path | Source) -> Dataset:
     if data in DOWNLOADS:
         path = data_file(*DOWNLOADS[str(data)])
         return _benchmark(str(data), path, file_digest(path))
-    if data == SAMPLE:
-        return _read(Source(SAMPLE, (ASSETS / "samples" / "pairs.csv").read_bytes()))[0]
+    if data in (SAMPLE, NEW_WORDS):
+        file = ASSETS / "samples" / f"{str(data).removeprefix('sample-')}.csv"
+        return _read(Source(str(data), file.read_bytes()))[0]
     if data == "wordnet":
         return _wordnet(WORDNET)
     if data in TASKS:

@@ -97,6 +97,7 @@ def _assign_words(table: Table) -> None:
     """Give the words that no header names the first columns that hold words."""
     wordy = table.free(*WORDY)
     usable = wordy if len(wordy) > 1 else table.free(*WORDY, "code", "truth", "split")
+    usable = [at for at in usable if table.headers[at] not in PAIR_ROLES["label"]]
     for role in ("hyponym", "hypernym"):
         table.assign(role, usable if table.width > 2 else table.free())
         if role not in table.columns:

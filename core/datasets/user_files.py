@@ -16,7 +16,7 @@ from ..taxonomy.files import FORMS, TreeFile, check_plausible, read_taxonomy
 from ..taxonomy.files.new_rows import RowMaker
 from ..taxonomy.files.tree import Names, NewConcept
 from .labels import read_labels
-from .lists import NotPairs, pair_table, pair_terms, read_terms
+from .lists import PAIR_ROLES, NotPairs, pair_table, pair_terms, read_terms
 
 FileKind = Literal["taxonomy", "pairs", "terms"]
 
@@ -127,6 +127,10 @@ def kind_of_file(source: Source) -> FileKind:
 def _looks_like_pairs(table: Table) -> bool:
     if table.grid.delimiter == " " and not table.header and "label" not in table.columns:
         return not set(table.column("hyponym")).isdisjoint(table.column("hypernym"))  # Or they are phrases.
+    if "definition" in table.columns and table.columns["hypernym"] not in table.headed(
+        PAIR_ROLES["hypernym"]
+    ):
+        return False
     hypernyms = spread(table.column("hypernym"))
     return sum(shape(text) == "sentence" for text in hypernyms) <= len(hypernyms) / 2
 

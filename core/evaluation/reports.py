@@ -10,6 +10,11 @@ def headline(metrics: dict[str, Any]) -> str:
     return next((name for name in HEADLINES if name in metrics), "")
 
 
+def kept_epoch(epochs: list[dict[str, Any]]) -> dict[str, Any]:
+    """The one whose weights training keeps: the last with the lowest dev loss, or without a dev part the last."""
+    return min(reversed(epochs), key=lambda epoch: epoch.get("dev loss", 0))
+
+
 def flat(report: dict[str, Any], every_interval: bool = False) -> dict[str, Any]:
     row = {name: value for name, value in report.items() if not isinstance(value, dict)}
     row["coverage"] = round(row["coverage"], 4)

@@ -17,11 +17,12 @@ _REPORT = {
     "intervals": dict,
 }
 _SPEC = {"kind": str, "model": str, "space": str, "data": str, "settings": dict, "seed": int}
+_DECISION = {"verdict": str, "target": str, "name": str}
 DETAILS: dict[str, Shape] = {
     **dict.fromkeys(["pairs", "taxonomy", "terms", "corpus"], _UPLOAD),
     "space": {},
     "run": {"key": str, "spec": _SPEC, "reports": [_REPORT]},
-    "review": {"taxonomy": str, "space": str, "decisions": dict},
+    "review": {"taxonomy": str, "space": str, "wordnet": bool, "decisions": dict},
 }
 FILES = {"run": ["weights.safetensors", "history.json"], "review": ["suggestions.json"]}
 LAYOUT = {
@@ -43,6 +44,8 @@ def fault_of(kind: str, record: dict[str, Any], folder: Path) -> str | None:
     wanted = DETAILS[kind]
     if kind == "space":
         wanted = {"place": str} if "place" in details else _UPLOAD
+    if kind == "review" and isinstance(decisions := details.get("decisions"), dict):
+        wanted = wanted | {"decisions": dict.fromkeys(decisions, _DECISION)}
     layout = details.get("layout") or {}
     wanted = wanted | (
         {"layout": {name: LAYOUT[name] for name in LAYOUT if name in layout}} if layout else {}

@@ -13,7 +13,7 @@ from .damage import fault_of
 from .errors import InputError
 from .folders import draft, guests_folder, remove, saved_folder, write_file, writing
 
-FORMAT = 1
+FORMAT = 2
 RECORD, UPLOAD = "item.json", "upload"
 _REFERENCE = re.compile(r"saved:(?:([0-9a-f]{32})/)?([0-9a-f]{12})")
 
@@ -110,6 +110,8 @@ def _open(reference: str) -> Item | Damaged:
         name = str(record.get("name", name))
         if record["format"] > FORMAT:
             return Damaged(reference, folder, name, "it was saved by a newer kindof; upgrade to open it")
+        if record["format"] == 1 and record["kind"] == "review":
+            record["details"]["decisions"] = _with_verdicts(record["details"]["decisions"])
         item = Item(reference, folder, record["kind"], record["name"], record["created"], record["details"])
         reason = fault_of(item.kind, record, folder)
     except FileNotFoundError as error:
@@ -117,6 +119,13 @@ def _open(reference: str) -> Item | Damaged:
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         reason = f"its {RECORD} cannot be read ({error!r})"
     return Damaged(reference, folder, name, reason) if reason else item
+
+
+def _with_verdicts(parents: dict[str, str]) -> dict[str, dict[str, str]]:
+    """In format 1 a decision is a parent's id, or nothing for a term that is left out."""
+    return {
+        row: {"verdict": "new" if id else "outside", "target": id, "name": ""} for row, id in parents.items()
+    }
 
 
 def _record(item: Item) -> bytes:

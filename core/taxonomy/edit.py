@@ -1,6 +1,6 @@
-"""Making taxonomies: from scratch, or from another with parts hidden."""
+"""Making taxonomies: from scratch, or from another with parts added or hidden."""
 
-from collections.abc import Collection, Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import replace
 
 from ..files import limits
@@ -50,6 +50,27 @@ def from_pairs(name: str, pairs: Iterable[tuple[str, str, str]]) -> Taxonomy:
         child = builder.concept(key(hyponym), hyponym, [hyponym], definition)
         builder.edge(child, builder.concept(key(hypernym), hypernym, [hypernym]))
     return builder.build(name)
+
+
+def extended(taxonomy: Taxonomy, added: Sequence[tuple[str, str, str, str]]) -> Taxonomy:
+    """With each (id, name, definition, parent's id) at the end. A parent may be an earlier one of them."""
+    if not added:
+        return taxonomy
+    position, senses = dict(taxonomy.position), dict(taxonomy.senses)
+    for concept, (id, name, _, _) in enumerate(added, len(taxonomy)):
+        position[id] = concept
+        senses[key(name)] = [*senses.get(key(name), []), concept]
+    ids, names, definitions, parents = zip(*added, strict=True)
+    return replace(
+        taxonomy,
+        fingerprint=digest(taxonomy.fingerprint, added),
+        ids=[*taxonomy.ids, *ids],
+        names=[*taxonomy.names, *([name] for name in names)],
+        definitions=[*taxonomy.definitions, *definitions],
+        parents=[*taxonomy.parents, *([position[parent]] for parent in parents)],
+        pos=taxonomy.pos + "n" * len(added),
+        senses=senses,
+    )
 
 
 def subset(taxonomy: Taxonomy, kept: list[int]) -> Taxonomy:

@@ -1,5 +1,6 @@
 """The taxonomy itself, and the questions that it answers. A concept is its position in the columns."""
 
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -54,9 +55,24 @@ class Taxonomy:
                 for concept in self.senses.get(lemma, ()):
                     if self.pos[concept] == pos:
                         found.setdefault(concept, lemma)
+        if not found and self.lexical:
+            return self._loosely(wanted)
         if len(set(found.values())) > 1 and term.islower():  # "banks" means banks before Joseph Banks.
             return dict(sorted(found.items(), key=lambda sense: sense[0] in self.instances))
         return found
+
+    def _loosely(self, term: str) -> dict[int, str]:
+        """*café* is *cafe*, and *to whisper* is the verb."""
+        if term.startswith("to "):
+            return {
+                concept: lemma
+                for concept, lemma in self.readings(term[3:]).items()
+                if self.pos[concept] == "v"
+            }
+        plain = "".join(
+            sign for sign in unicodedata.normalize("NFKD", term) if not unicodedata.combining(sign)
+        )
+        return self.readings(plain) if plain != term and plain.isascii() else {}
 
     def find(self, term: str) -> list[int]:
         return list(self.readings(term))

@@ -8,11 +8,17 @@ import plotly.graph_objects as go
 
 from core.api.offsets import Layout
 from core.evaluation.geometry import Projection
+from core.files.words import key
+from core.spaces.search import unit
 
+from .labels import FONT, place_labels
 from .strokes import strokes
 from .style import COLOURS, GREY, SYMBOLS, colour, figure, literal
 
-LINES = 17  # Of text, that fit above each other in a plot.
+HEIGHT, SIZE = 420, (500, 330)  # SIZE is the least that the drawing area has in a window 1280 pixels wide.
+ALL_LABELLED = 60  # Up to so many points, a label may lie far from its point, with a line to it.
+# From the middle of the 3D box to pixels, right and up, as the camera first sees it.
+SEEN_FROM_CAMERA = 175 * np.array([[-0.707, -0.408], [0.707, -0.408], [0, 0.816]])
 LIGHT = 400  # With more arrows than this, they lose their heads, shapes and labels.
 
 
@@ -28,20 +34,12 @@ class _Look(NamedTuple):
 def word_map(projection: Projection, chain: Sequence[str], models: Sequence[str]) -> go.Figure:
     """The projection holds the chain's words, from the word itself upwards, and then each model's point."""
     points, names = projection.coordinates, [literal(word) for word in chain]
-    shown = np.where(
-        _uncluttered(points, chain, [0, len(chain) - 1, *range(len(chain))], letters=30)[: len(chain)],
-        names,
-        "",
-    )
     traces = [
         go.Scatter(
             **_xyz(points[: len(chain)], 2),
-            mode="lines+markers+text",
-            text=shown,
+            mode="lines+markers",
             hovertext=names,
             hoverinfo="text",
-            textposition="top center",
-            cliponaxis=False,
             showlegend=False,
             line={"color": GREY, "width": 1},
             marker={"color": [COLOURS[0]] + [GREY] * (len(chain) - 1), "size": [13] + [6] * (len(chain) - 1)},
@@ -58,7 +56,9 @@ def word_map(projection: Projection, chain: Sequence[str], models: Sequence[str]
             go.Scatter(**_xyz(point, 2), mode="markers", name=model, marker=marker, hoverinfo="name")
         )
     axes = _axes(projection, points, 2, padding=0.18)
-    return figure(traces, 380, **{name: axis | {"showticklabels": False} for name, axis in axes.items()})
+    framed = figure(traces, 380, **{name: axis | {"showticklabels": False} for name, axis in axes.items()})
+    texts = [*chain, *[""] * len(models)]
+    return _labelled(framed, points, texts, [at == 0 for at in range(len(texts))], 2, size=(220, 270))
 
 
 def offset_map(
@@ -66,13 +66,15 @@ def offset_map(
 ) -> go.Figure:
     """One point for each pair: its hypernym's vector minus its hyponym's."""
     points, look = layout.offsets.coordinates, _Look(dimensions, len(layout.arrows) > LIGHT)
-    names = np.array([literal(f"{arrow.hyponym} → {arrow.hypernym}") for arrow in layout.arrows], object)
-    labels = np.where(_uncluttered(points, names, range(len(names))), names, "")
+    names = np.array([f"{arrow.hyponym} → {arrow.hypernym}" for arrow in layout.arrows], object)
     traces = [
-        _points(points[rows], names[rows], labels[rows], number, group, look)
+        _points(points[rows], names[rows], number, group, look)
         for number, (group, rows) in _shown(groups, shown)
     ]
-    return _framed(traces, layout.offsets, dimensions)
+    framed, rows = _framed(traces, layout.offsets, dimensions), shown_rows(groups, shown)
+    typed = {key(word) for word in layout.typed}
+    needed = [key(layout.arrows[row].hyponym) in typed for row in rows]
+    return framed if look.crowded else _labelled(framed, points[rows], names[rows], needed, dimensions)
 
 
 def arrow_map(
@@ -80,23 +82,79 @@ def arrow_map(
 ) -> go.Figure:
     """The words, with an arrow from each hyponym to its hypernym."""
     points, look = layout.words.coordinates, _Look(dimensions, len(layout.arrows) > LIGHT)
-    names = np.array([literal(term) for term in layout.terms], object)
-    hypernyms_first = np.argsort(-np.bincount(layout.ends, minlength=len(names)), kind="stable").tolist()
-    labels = np.where(_uncluttered(points, layout.terms, hypernyms_first), names, "")
+    names, pairs = np.array(layout.terms, object), np.c_[layout.starts, layout.ends]
     traces, pictured = [], []
     for number, (group, rows) in _shown(groups, shown):
-        ends = np.c_[layout.starts[rows], layout.ends[rows]]
         if dimensions == 2 and look.crowded:
-            pictured.append((colour(number), 0.3 * _opacity(len(rows)) ** 2, points[ends, :2]))
+            pictured.append((colour(number), 0.3 * _opacity(len(rows)) ** 2, points[pairs[rows], :2]))
         else:
-            traces.append(_arrows(points[ends], number, look))
-        words = np.unique(ends)
-        traces.append(_points(points[words], names[words], labels[words], number, group, look))
+            traces.append(_arrows(points[pairs[rows]], np.ptp(points, axis=0) + 1e-9, number, look))
+        words = np.unique(pairs[rows])
+        traces.append(_points(points[words], names[words], number, group, look))
     framed = _framed(traces, layout.words, dimensions)
     if pictured:
         ranges = framed.layout.xaxis.range, framed.layout.yaxis.range
         framed.add_layout_image(strokes(pictured, *ranges))
-    return framed
+    pairs, typed = pairs[shown_rows(groups, shown)], {key(word) for word in layout.typed}
+    words = np.unique(pairs)
+    if look.crowded:
+        words = words[[key(name) in typed for name in names[words]]]
+    words = words[np.argsort(-np.bincount(layout.ends, minlength=len(names))[words], kind="stable")]
+    needed = [key(name) in typed for name in names[words]]
+    return _labelled(framed, points[words], names[words], needed, dimensions, points[pairs[:LIGHT]])
+
+
+def shown_rows(groups: dict[str, np.ndarray], shown: Sequence[str]) -> np.ndarray:
+    return np.sort(np.concatenate([np.zeros(0, int), *(groups[name] for name in shown)]))
+
+
+def _labelled(
+    framed: go.Figure,
+    points: np.ndarray,
+    names: Sequence[str] | np.ndarray,
+    needed: Sequence[bool],
+    dimensions: int,
+    lines: np.ndarray | None = None,
+    size: tuple[int, int] = SIZE,
+) -> go.Figure:
+    """The `needed` labels are always drawn, in bold. The others are drawn where they can be read, and show on hover."""
+    axes = framed.layout.scene if dimensions == 3 else framed.layout
+    low, high = np.transpose([axes[f"{axis}axis"].range for axis in "xyz"[:dimensions]])
+
+    def pixels(places: np.ndarray) -> np.ndarray:
+        shares = (places[..., :dimensions] - low) / (high - low)
+        return shares * size if dimensions == 2 else (shares - 0.5) @ SEEN_FROM_CAMERA + np.divide(size, 2)
+
+    roomy = dimensions == 2 and len(points) <= ALL_LABELLED
+    shifts = place_labels(
+        pixels(points),
+        list(names),
+        needed,
+        size,
+        roomy,
+        None if lines is None else pixels(lines),
+        6 if dimensions == 3 else 1,
+    )
+    annotations = [
+        dict(zip("xyz"[:dimensions], points[at].tolist(), strict=False))
+        | {
+            "text": f"<b>{literal(names[at])}</b>" if needed[at] else literal(names[at]),
+            "font": {"size": FONT},
+        }
+        | {
+            "ax": right,
+            "ay": -up,
+            "arrowhead": 0,
+            "arrowwidth": 0.6,
+            "arrowcolor": GREY,
+            "standoff": 4,
+            "borderpad": 0,
+        }
+        for at, (right, up) in shifts.items()
+    ]
+    return framed.update_layout(
+        {"scene": {"annotations": annotations}} if dimensions == 3 else {"annotations": annotations}
+    )
 
 
 def _shown(groups: dict[str, np.ndarray], shown: Sequence[str]) -> list[tuple[int, tuple[str, np.ndarray]]]:
@@ -110,7 +168,18 @@ def _opacity(count: int) -> float:
     return min((LIGHT / count) ** 0.4, 1)
 
 
-def _arrows(ends: np.ndarray, number: int, look: _Look) -> Any:
+def _barbs(ends: np.ndarray, extent: np.ndarray) -> np.ndarray:
+    """Plotly has no arrowheads in 3D, so each is four short lines back from the tip."""
+    along = unit((ends[:, 1] - ends[:, 0]) / extent)
+    across = unit(np.cross(along, [0.3, 0.5, 0.8]))
+    sides = np.stack([across, -across, np.cross(along, across), -np.cross(along, across)])
+    tips = np.broadcast_to(ends[:, 1] - 0.02 * along * extent, sides.shape)
+    return np.stack([tips, tips + (0.022 * sides - 0.07 * along) * extent], axis=2).reshape(-1, 2, 3)
+
+
+def _arrows(ends: np.ndarray, extent: np.ndarray, number: int, look: _Look) -> Any:
+    if look.dimensions == 3 and not look.crowded:
+        ends = np.concatenate([ends, _barbs(ends, extent)])
     lines = np.concatenate([ends, np.full((len(ends), 1, 3), np.nan)], axis=1).reshape(-1, 3)
     style: dict[str, Any] = {"mode": "lines", "line": {"color": colour(number), "width": 2}}
     if look.dimensions == 2:
@@ -124,38 +193,16 @@ def _arrows(ends: np.ndarray, number: int, look: _Look) -> Any:
     return look.trace(lines, **style, **quiet, legendgroup=number)
 
 
-def _uncluttered(points: np.ndarray, texts: Any, order: Sequence[int], letters: int = 75) -> np.ndarray:
-    """Which points get a label: in this order, each whose label clears those before it. The rest show on hover."""
-    places = points[:, :2] / (np.ptp(points[:, :2], axis=0) + 1e-9) * [letters, LINES]
-    labelled: list[int] = []
-    for at in order[:LIGHT]:
-        gaps = np.abs(places[labelled] - places[at])
-        reach = [(len(texts[at]) + len(texts[other])) / 2 + 1 for other in labelled]
-        if not ((gaps[:, 0] < reach) & (gaps[:, 1] < 1)).any():
-            labelled.append(at)
-    return np.isin(np.arange(len(points)), labelled)
-
-
-def _points(
-    points: np.ndarray, names: np.ndarray, labels: np.ndarray, number: int, group: str, look: _Look
-) -> Any:
+def _points(points: np.ndarray, names: np.ndarray, number: int, group: str, look: _Look) -> Any:
     if look.crowded:
         marker: dict[str, Any] = {"size": 3, "opacity": _opacity(len(points))}
-        style: dict[str, Any] = {"mode": "markers"}
     else:
         marker = {"symbol": SYMBOLS[number % len(SYMBOLS)], "size": 4 if look.dimensions == 3 else 8}
-        style = {
-            "mode": "markers+text",
-            "text": labels,
-            "textposition": "top center",
-            "textfont": {"size": 11},
-        }
-        style |= {"cliponaxis": False} if look.dimensions == 2 else {}
     return look.trace(
         points,
-        **style,
+        mode="markers",
         marker=marker | {"color": colour(number)},
-        hovertext=names,
+        hovertext=list(map(literal, names)),
         hoverinfo="text",
         name=literal(group),
         legendgroup=number,
@@ -185,7 +232,7 @@ def _axes(
 
 def _framed(traces: list[Any], projection: Projection, dimensions: int) -> go.Figure:
     axes = _axes(projection, projection.coordinates, dimensions)
-    view = {"scene": axes} if dimensions == 3 else axes | {"dragmode": "pan"}
-    framed = figure(traces, 400, showlegend=True, uirevision=str(projection.explained), **view)
+    view = {"scene": axes | {"aspectmode": "cube"}} if dimensions == 3 else axes | {"dragmode": "pan"}
+    framed = figure(traces, HEIGHT, showlegend=True, uirevision=str(projection.explained), **view)
     # Groups are hidden through the page's own control, which reaches the picture of the lines too.
     return framed.update_legends(itemclick=False, itemdoubleclick=False, itemsizing="constant")

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from .style import DASHES, SYMBOLS, colour, figure, literal
+from .style import DASHES, GREY, SYMBOLS, colour, figure, literal
 
 
 def lines(
@@ -26,8 +26,8 @@ def lines(
     return figure(traces, height, showlegend=True, xaxis={"title": {"text": x}}, yaxis={"title": {"text": y}})
 
 
-def learning_curves(epochs: Sequence[Mapping[str, Any]]) -> list[go.Figure]:
-    """The losses, and the other dev measures if there are any."""
+def learning_curves(epochs: Sequence[Mapping[str, Any]], kept: int | None = None) -> list[go.Figure]:
+    """The losses, and the other dev measures if there are any. A line marks the epoch that was kept."""
     names = [name for name in epochs[0] if name not in ("stage", "epoch")]
     series = {
         name: ([epoch["epoch"] for epoch in epochs], [epoch.get(name) for epoch in epochs]) for name in names
@@ -36,11 +36,14 @@ def learning_curves(epochs: Sequence[Mapping[str, Any]]) -> list[go.Figure]:
         "loss": [name for name in names if "loss" in name],
         "score": [name for name in names if "loss" not in name],
     }
-    return [
+    figures = [
         lines({name: series[name] for name in part}, "epoch", axis, markers=True)
         for axis, part in panels.items()
         if part
     ]
+    for one in figures if kept else ():
+        one.add_vline(kept, line={"color": GREY, "dash": "dot"}, annotation_text="kept")
+    return figures
 
 
 def intervals(

@@ -23,7 +23,7 @@ def literal(text: object) -> str:
 
 def figure(traces: list[Any], height: int, **layout: Any) -> go.Figure:
     legend = {"orientation": "h", "y": 1, "yanchor": "bottom", "x": 0}
-    margin, tools = {"l": 4, "r": 4, "t": 8, "b": 4}, {"orientation": "v"}  # Upright, they clear the legend.
+    margin, tools = {"l": 4, "r": 26, "t": 8, "b": 4}, {"orientation": "v"}  # Upright, they clear the legend.
     return go.Figure(
         traces, {"height": height, "margin": margin, "legend": legend, "modebar": tools} | layout
     )

@@ -37,20 +37,22 @@ def show() -> None:
         lambda: [{"space": name, **near} for name in found for near in found[name]],
         "neighbours",
     )
-    left, right = st.columns(2, gap="medium")
-    with left:
-        subheading("Overlap", "How many of the ten neighbours two spaces share.")
-        words = {name: {near["term"].lower() for near in rows} for name, rows in found.items()}
-        table(
-            [{"space": name} | {other: len(words[name] & words[other]) for other in words} for name in words],
-            "overlap",
-        )
-    with right:
-        subheading(
-            "Hypernymy scores",
-            "The `offset` predictor and the `svm` classifier, on test words of WordNet that all these spaces know.",
-        )
-        if scores := remembered(
-            "Scoring the spaces", hypernymy_scores, spaces, ask="Score these spaces", spaces=spaces
-        ):
-            table(scores, "hypernymy scores")
+    subheading(
+        "Overlap",
+        "How many of the ten neighbours two spaces share. Each column is the space with that number.",
+    )
+    words = {name: {near["term"].lower() for near in rows} for name, rows in found.items()}
+    shared = [
+        {"space": f"{number}. {name}"}
+        | {str(at): len(words[name] & other) for at, other in enumerate(words.values(), 1)}
+        for number, name in enumerate(words, 1)
+    ]
+    table(shared, "overlap", width="content")
+    subheading(
+        "Hypernymy scores",
+        "The `offset` predictor and the `svm` classifier, on test words of WordNet that all these spaces know.",
+    )
+    if scores := remembered(
+        "Scoring the spaces", hypernymy_scores, spaces, ask="Score these spaces", spaces=spaces
+    ):
+        table(scores, "hypernymy scores", width="content")

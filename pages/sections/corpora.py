@@ -10,13 +10,15 @@ from core.corpus.recipe import METHODS, RANGES, Recipe
 from core.datasets.lists import read_pairs
 from core.files.saved import UPLOAD, open_item
 from core.files.source import open_source
+from core.runs.jobs import QUEUE
 
 from ..widgets import choices
 from ..widgets.intake import uploader
+from ..widgets.jobs import show_jobs
 from ..widgets.tables import table
 from ..widgets.text import notice, soft
 from ..widgets.visitor import shelf
-from ..widgets.waiting import on_request
+from .runs import rename_button
 
 NUMBERS = {
     "window": (
@@ -73,11 +75,18 @@ def training() -> None:
         "name": f"{recipe}, {name}",
         "guest": shelf().guest,
     }
-    on_request("Train vectors", "Training", embed_and_save, "vectors", **arguments)
+    if st.button("Train vectors", type="primary"):
+        QUEUE.submit(f"Training {arguments['name']}", embed_and_save, arguments, "vectors", shelf().guest)
+    show_jobs("vectors")
     for item in shelf().items("space"):
         if "recipe" in item.details and not item.details.get("loading"):
             with st.container(horizontal=True, vertical_alignment="center"):
-                notice(f"Ready on every page: {item.name}")
+                notes = item.details.get("notes", [])
+                notice(
+                    " ".join([f"On every page, under Space: {item.name}.", *notes]),
+                    "warning" if notes else "info",
+                )
+                rename_button(item)
                 data = (item.folder / UPLOAD).read_bytes
                 st.download_button(
                     "word2vec text",
@@ -93,12 +102,13 @@ def mining() -> None:
     soft(
         "Phrases such as “birds such as herons” and “herons and other birds” state that one thing is a kind of another."
     )
-    corpus, _ = choose_corpus()
-    if mined := on_request(
-        "Find pairs", "Looking for patterns", mine_and_save, corpus=corpus, guest=shelf().guest
-    ):
-        st.session_state["mined"] = mined
-    if (mined := st.session_state.get("mined")) in choices.named(shelf().items("pairs")):
+    corpus, name = choose_corpus()
+    if st.button("Find pairs", type="primary"):
+        arguments = {"corpus": corpus, "guest": shelf().guest}
+        QUEUE.submit(f"Looking for patterns in {name}", mine_and_save, arguments, "mining", shelf().guest)
+    found = st.session_state.setdefault("mined", {})
+    found |= {job.call["arguments"]["corpus"]: job.result for job in show_jobs("mining")}
+    if (mined := found.get(corpus)) in choices.named(shelf().items("pairs")):
         _, read = read_pairs(open_source(mined))
         with st.container(horizontal=True, vertical_alignment="center"):
             soft(f"{len(read.rows):,} pairs, saved as the pair list “{open_item(mined).name}”.")

@@ -13,6 +13,12 @@ from ..widgets.text import notice, soft, subheading
 from ..widgets.visitor import shelf
 from ..widgets.waiting import follow
 
+PUBLISHED_FOR = {
+    1: "The published figures are for GloVe, in the size that cross-validation chose.",
+    2: "The published figures are for GloVe with 100 dimensions. In another space, compare the pattern, not the level.",
+    3: "The published figures are for GloVe with 300 dimensions. In another space, compare the pattern, not the level.",
+}
+
 
 def show() -> None:
     options = choices.spaces() | (
@@ -35,12 +41,18 @@ def show() -> None:
     for note in [*job.notes, job.error] if job else []:
         if note:
             notice(note, "error" if job and note == job.error else "warning")
+    if job and job.state != "done":
+        notice(
+            f"These tables are partial: the work ended after {len(job.rows)} rows. Start it again for the rest.",
+            "warning",
+        )
     _tables(job.rows if job else [])
 
 
 def _tables(rows: list[dict[str, Any]]) -> None:
     for number, title in paper.TABLES.items():
         subheading(f"Table {number}. {title}, in per cent")
+        soft(PUBLISHED_FOR[number])
         if number == 2:
             soft(f"paper_p@k: {METRICS['paper_p@']} p@k: {METRICS['p@']}")
         table(paper.with_published(number, rows), f"table {number}")

@@ -1,15 +1,23 @@
 """Your data: everything that is saved, and the cache."""
 
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
+from core.api.reviewing import Review
 from core.files import cache
 from core.files.saved import UPLOAD
 
+from ..widgets.tables import downloads
 from ..widgets.text import notice, soft, strong, subheading
 from ..widgets.visitor import shelf
 from .runs import delete_button
+
+
+def _decisions(reference: str) -> list[dict[str, Any]]:
+    review = Review(reference)
+    return review.records(review.stored)
 
 
 def show() -> None:
@@ -30,6 +38,8 @@ def show() -> None:
                     key=item.reference,
                     on_click="ignore",
                 )
+            if item.kind == "review":
+                downloads(f"decisions {item.folder.name}", partial(_decisions, item.reference), "Decisions")
             delete_button(item)
     if not shelf().guest:
         subheading(

@@ -9,10 +9,11 @@ from core.runs.jobs import QUEUE
 from core.spaces import DEFAULT_SPACE, GLOVE_SPACES, open_space
 
 from ..widgets import choices
+from ..widgets.jobs import show_jobs
 from ..widgets.text import guarded, notice, soft, strong, subheading
 from ..widgets.visitor import shelf
-from ..widgets.waiting import follow, ready, remembered
-from .runs import delete_button
+from ..widgets.waiting import ready, remembered
+from .runs import delete_button, rename_button
 
 FORMS = (
     "GloVe, word2vec (text or binary) or fastText .vec, plain or in .gz or .zip; or the Embedding Projector's two TSV "
@@ -39,23 +40,19 @@ def show() -> None:
             with st.container(), guarded():
                 _describe(space, name)
             if space not in (DEFAULT_SPACE, *GLOVE_SPACES):
+                rename_button(open_item(space))
                 delete_button(open_item(space))
 
 
 def _load(item: Item) -> None:
     QUEUE.submit(
-        f"Reading {item.name}", uploads.load_space, {"space": item.reference}, "spaces", shelf().guest
+        f"Adding {item.name}", uploads.load_space, {"space": item.reference}, "spaces", shelf().guest
     )
 
 
 def _loading() -> None:
     """The spaces that are being read, and why one could not be."""
-    for job in [job for job in QUEUE.jobs("spaces") if job.owner == shelf().guest]:
-        if job.active:
-            follow(job)
-        elif job.error:
-            notice(f"{job.error} The space was not added.", "error")
-            st.button("Dismiss", key=f"dismiss {job.key}", on_click=QUEUE.forget, args=[job], type="tertiary")
+    show_jobs("spaces")
     for item in shelf().items("space"):
         if item.details.get("loading") and not QUEUE.using(item.reference) and "recipe" not in item.details:
             with st.container(horizontal=True, vertical_alignment="center"):

@@ -2,8 +2,6 @@
 
 from html import escape
 
-import streamlit as st
-
 from core.api import lookup
 from core.api.senses import rank_senses
 from core.files.words import close_spellings, key
@@ -15,6 +13,7 @@ from ..figures.chain import chain_graph
 from ..widgets import links
 from ..widgets.choices import at_hand
 from ..widgets.text import soft, subheading
+from ..widgets.view import current
 
 MOST_RELATIVES = 60
 
@@ -40,7 +39,13 @@ def senses(taxonomy: Taxonomy, word: str, context: str) -> int | None:
     if context and (space := at_hand(open_space, DEFAULT_SPACE)):
         shares = rank_senses(taxonomy, space, list(readings), word, context)
     order = list(shares or readings)
-    chosen = next((sense for sense in order if taxonomy.ids[sense] == st.query_params.get("sense")), order[0])
+    # A noun that the taxonomy lacks, such as podcast, gets a predicted chain unless a sense is clicked.
+    is_new_noun = lookup.lacks_noun(taxonomy, word, context)
+    clicked = (sense for sense in order if taxonomy.ids[sense] == current()["sense"])
+    chosen = next(clicked, None if is_new_noun else order[0])
+    if is_new_noun:
+        soft(f"{taxonomy.name} has no noun “{word}”, only these. Click one to see its chain.")
+        shares = {}
     links.show_list(
         (_sense(taxonomy, word, sense, sense == chosen, shares.get(sense)) for sense in order[:100]), "senses"
     )
@@ -62,11 +67,18 @@ def _sense(taxonomy: Taxonomy, word: str, sense: int, chosen: bool, share: float
     )
 
 
-def chain(taxonomy: Taxonomy, word: str, sense: int | None, guess: int | None) -> list[str]:
+def chain(
+    taxonomy: Taxonomy, word: str, sense: int | None, guess: int | None, unsure: bool = False
+) -> list[str]:
     """Draw the sense's chain or, for a new word, its predicted parent's. Returns the words of one path upwards."""
     if sense is None and guess is None:
         subheading("Chain")
         soft("A new word's chain follows from its predicted hypernym.")
+        return [word]
+    if sense is None and guess is not None and unsure:
+        subheading("Chain")
+        about = links.link(taxonomy.label(guess), taxonomy.ids[guess], taxonomy.definitions[guess])
+        links.show(f"Perhaps a kind of {about}, but the model is too unsure to draw a chain.", "chain")
         return [word]
     concept, new = (sense, False) if sense is not None else (guess or 0, True)
     subheading(

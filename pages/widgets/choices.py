@@ -14,6 +14,7 @@ from core.files.saved import Item
 from core.models import MODELS, Kind
 from core.spaces import DEFAULT_SPACE, GLOVE_SPACES, open_space
 
+from .view import go_to
 from .visitor import shelf
 
 T = TypeVar("T")
@@ -48,7 +49,9 @@ def choose_many(
 def go(label: str, page: str, **chosen: str) -> None:
     """A button that opens another page with these choices made."""
     if st.button(label, type="tertiary", icon=":material/arrow_forward:"):
-        st.session_state.update(chosen)
+        if word := chosen.pop("word", ""):
+            go_to(word)
+        st.session_state["choices made"] = chosen
         st.switch_page(f"pages/views/{page}.py")
 
 
@@ -92,7 +95,7 @@ def choose_space() -> str:
 
 def choose_taxonomy() -> str:
     options = named(shelf().items("taxonomy", "pairs"), {WORDNET: "WordNet"})
-    return choose("Taxonomy", options, "taxonomy", help="Add your own on Your data.")
+    return choose("Taxonomy", options, "taxonomy", help="Add your own on Grow.")
 
 
 def choose_data(key: str, default: str = WORDNET) -> str:

@@ -36,10 +36,10 @@ FORMS = {
 PREVIEW, MOST_LABELS = 6, 30
 
 
-def how_it_was_read(item: Item) -> bool:
-    """Say how the file was read, or why it could not be. Returns whether it could."""
+def how_it_was_read(item: Item, kind: str = "") -> bool:
+    """Say how the file was read, as its own kind or this one, or why it could not be. Returns whether it could."""
     source = open_source(item.reference)
-    found, refusal = _inspected(source, item.kind)
+    found, refusal = _inspected(source, kind or item.kind)
     if refusal:
         # The options that the message names are a command's; here the form below takes their place.
         notice(re.sub(r"[;.]? (?:Or s|S|s|If [\w ]+, s)ay [^.]*--[^.]*", "", refusal), "error")
@@ -75,7 +75,7 @@ def _labels_in_words(found: dict[str, Any]) -> str:
 
 
 def _details(item: Item, source: Source, found: dict[str, Any]) -> None:
-    if item.kind == "taxonomy" and found:
+    if found.get("kind") == "taxonomy":
         taxonomy = open_tree(source).taxonomy
         some = spread(range(len(taxonomy)), PREVIEW)
         st.dataframe(

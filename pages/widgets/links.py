@@ -9,6 +9,8 @@ import streamlit as st
 
 from core.files.folders import ASSETS
 
+from .view import current, go_to
+
 _SCRIPT = (ASSETS / "links.js").read_text("utf-8")
 
 
@@ -45,7 +47,6 @@ def show(markup: str, key: str) -> None:
 
 def _follow(key: str) -> None:
     clicked = st.session_state[key].get("follow") or {}
-    if (word := str(clicked.get("word", ""))) != st.session_state.get("word"):
-        st.session_state.update(word=word, context="")
-    st.query_params["sense"] = str(clicked.get("sense", ""))
+    word = str(clicked.get("word", ""))
+    go_to(word, current()["context"] if word == current()["word"] else "", str(clicked.get("sense", "")))
     st.session_state["followed"] = True

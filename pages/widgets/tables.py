@@ -63,6 +63,18 @@ def downloads(name: str, records: Callable[[], Records], label: str = "") -> Non
 
 
 def plot(figure: go.Figure, name: str, records: Callable[[], Records] | None = None) -> None:
-    st.plotly_chart(figure, key=f"plot {name}", config={"displaylogo": False, "plotGlPixelRatio": 1})
+    """The camera beside a plot downloads it as a picture."""
+    tools = {
+        "displayModeBar": True,
+        "modeBarButtons": [
+            ["toImage", "resetViews" if "scene" in figure.layout.to_plotly_json() else "resetScale2d"]
+        ],
+    }
+    options = {
+        "displaylogo": False,
+        "plotGlPixelRatio": 1,
+        "toImageButtonOptions": {"filename": name, "scale": 3},
+    }
+    st.plotly_chart(figure, key=f"plot {name}", config=tools | options)
     if records:
         downloads(name, records, "coordinates")

@@ -24,6 +24,10 @@ def strong(text: str, after: str = "") -> None:
     st.html(f'<b>{escape(text)}</b> <span class="k-soft">{escape(after)}</span>')
 
 
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}" if count == 1 else f"{count:,} {thing}s"
+
+
 def subheading(text: str, about: str | None = None) -> None:
     st.subheader(text, anchor=False, help=about)
 

@@ -92,7 +92,7 @@ def test_vectors_become_a_space_on_every_page(visit):
     upload(page, "Upload vectors", "broken.txt", "<html>")
     page.get_by_test_id("stFileUploader").get_by_role("button", name="mine.txt").click()
     press(page, "Add as a space")
-    expect(page.get_by_text("The space was not added.")).to_be_visible()
+    expect(page.get_by_role("alert")).to_contain_text("Adding broken.txt: broken.txt: these are not vectors")
     page = visit("spaces?word=oak")
     expect(page.locator(".k-links").last).to_contain_text("pine")
     assert ("mine.txt", "pine") in [
@@ -109,36 +109,15 @@ def test_a_space_by_path_follows_its_file(visit, write):
     expect(page.get_by_text("3 words, 3 dimensions")).to_be_visible()
 
 
-def test_a_taxonomy_is_measured_reviewed_and_grown(visit, shop):
-    page = visit("your_data?job=Taxonomy")
-    upload(page, "a taxonomy", "shop.txt", shop.read_text())
-    expect(page.get_by_text("of your own leaves: taken out")).to_be_visible()
-    upload(page, "new terms", "new.txt", "Blueberries\nqzxvk\nSourdough Bread\n")
-    press(page, "Place the terms")
-    expect(page.locator("b", has_text="qzxvk")).to_be_visible()  # The least sure comes first.
-    choose(page, "Or choose another parent", "Groceries > Drinks")
-    expect(page.get_by_text("1 of 3 decided")).to_be_visible()
-    expect(page.get_by_text("Measured precision")).to_be_visible()
-    page.get_by_role("button", name="Accept", exact=True).first.click()
-    expect(page.get_by_text("2 of 3 decided")).to_be_visible()
-    press(page, "Accept these 1")
-    page = visit("your_data?job=Taxonomy")
-    expect(page.get_by_text("Every term is decided")).to_be_visible()
-    added = (
-        "Groceries > Fruit > Blueberries\nGroceries > Drinks > qzxvk\nGroceries > Bakery > Sourdough Bread\n"
-    )
-    assert download(page, "Download the taxonomy").decode() == shop.read_text() + added
-    press(page, "Explore it")
-    expect(page.locator(".k-chain")).to_have_attribute("aria-label", "Lanterns → Camping → Leisure")
-
-
 def test_a_corpus_gives_a_space_its_contexts_and_pairs(visit):
     page = visit("spaces?topic=Train+vectors")
     lines = ["the dog chases a red ball", "the cat chases one small mouse", "we keep pets such as dogs"]
     upload(page, "a corpus", "pets.txt", "\n".join(lines * 10))
     expect(page.get_by_role("combobox", name="Corpus")).to_have_value("pets.txt")
     press(page, "Train vectors")
-    expect(page.get_by_text("Ready on every page: PPMI counts, window 5, pets.txt")).to_be_visible()
+    expect(
+        page.get_by_text("under Space: PPMI counts, window 5, pets.txt. pets.txt has only")
+    ).to_be_visible()
     assert download(page, "word2vec text").startswith(b"16 16\n")
     page.get_by_role("tab", name="Contexts").click()
     expect(cell(page, "telescopes/prep_with")).to_be_attached()
@@ -149,7 +128,7 @@ def test_a_corpus_gives_a_space_its_contexts_and_pairs(visit):
 
 
 def test_terms_stay_text(visit):
-    page = visit("your_data?job=Taxonomy")
+    page = visit("grow")
     upload(page, "a taxonomy", "odd.csv", "\n".join(f"{term},{HOSTILE[1]} kind" for term in HOSTILE))
     expect(page.get_by_text("odd.csv: 6 concepts")).to_be_visible()
     press(page, "Explore it")

@@ -61,7 +61,7 @@ def filled(rows: Iterable[Row], source: Source, guarded: bool = False) -> list[R
         cells = [unescape(cell) if guarded and cell[:1] == "'" else cell for cell in map(str.strip, raw)]
         while cells and not cells[-1]:
             cells.pop()
-        if cells:
+        if cells and not cells[0].startswith("```"):  # Text that was pasted from Markdown has fences.
             kept.append((line, cells))
             if len(cells) > limits.COLUMNS or len(kept) > limits.ROWS + 1:  # One row may be the header.
                 limits.check(len(cells), limits.COLUMNS, "columns", source.name, line)

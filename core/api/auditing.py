@@ -1,0 +1,170 @@
+"""Auditing a taxonomy: how well terms can be placed in it, and which of its edges and concepts look wrong."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..evaluation.metrics import MRR_DEPTH
+from ..files import cache, progress
+from ..files.folders import ASSETS
+from ..files.source import Source, open_source
+from ..files.tables.shapes import spread
+from ..models import language
+from ..placement import cases, placer
+from ..placement.index import TaxonomyIndex
+from ..placement.ranker import Placement
+from ..placement.terms import Question
+from ..spaces import DEFAULT_SPACE
+from ..taxonomy import Taxonomy, wordnet_nouns
+from .placing import answering, ready_index
+
+CASES = 100  # Of each kind, at most.
+MOST_CONCEPTS, DOUBT = 5_000, 10  # An edge is listed when another parent is this many times likelier.
+Row = dict[str, Any]
+
+
+class Tried(NamedTuple):
+    kind: str  # Of the case.
+    verdict: str
+    score: float
+    right: bool
+    rank: int  # Of the right parent or match; 0 if it is missing.
+
+
+class Trial(NamedTuple):
+    """How the cases fared that were made from the taxonomy itself."""
+
+    results: list[Tried]
+
+    def by_kind(self) -> dict[str, Row]:
+        rights = {kind: [one.right for one in self.results if one.kind == kind] for kind in cases.KINDS}
+        return {
+            kind: {"n": len(some), "right": sum(some) / len(some)} for kind, some in rights.items() if some
+        }
+
+    def of_hidden_leaves(self) -> dict[str, float]:
+        ranks = np.array([one.rank or np.inf for one in self.results if one.kind == "sibling"])
+        hits = {"hit@1": ranks <= 1, "hit@10": ranks <= 10, "mrr": (ranks <= MRR_DEPTH) / ranks}
+        return {name: float(values.mean()) for name, values in hits.items() if len(values)}
+
+    def above(self, threshold: float, verdict: str) -> tuple[int, int]:
+        """Of these verdicts that scored at least so much, how many were right, and how many there were."""
+        rights = [one.right for one in self.results if one.verdict == verdict and one.score >= threshold]
+        return sum(rights), len(rights)
+
+
+def audit(
+    taxonomy: str | Path | Source,
+    space: str | Path = DEFAULT_SPACE,
+    wordnet: bool = True,
+    model: str = "best",
+) -> Row:
+    """How well terms are placed in a taxonomy, its edges that look wrong, and its near-duplicate concepts.
+
+    `cases` has the share of right verdicts for each kind of term; `metrics`, the ranks of hidden leaves' parents.
+    """
+    source = open_source(taxonomy)
+    tried = trial(source.reference, str(space), wordnet, model)
+    kinds = tried.by_kind()
+    found = {"n": kinds.get("sibling", {}).get("n", 0), "metrics": tried.of_hidden_leaves(), "cases": kinds}
+    return {"taxonomy": source.name, **found, **suspects(source.reference, str(space), wordnet)}
+
+
+def trial(taxonomy: str, space: str, wordnet: bool, model: str) -> Trial:
+    with_language = answering(model) == "best"
+
+    def run(index: TaxonomyIndex) -> list[Tried]:
+        strays = (ASSETS / "strays.txt").read_text("utf-8").splitlines()
+        made = cases.simulated(index.taxonomy, strays, CASES)
+        own_entry = not (wordnet and copies_wordnet(index.taxonomy))
+        placements = placer.place(
+            index, [case.question._replace(own_entry=own_entry) for case in made], with_language
+        )
+        return list(map(judged, made, placements))
+
+    found = _cached(
+        "trial", ready_index(taxonomy, space, wordnet), run, with_language and language.fingerprint()
+    )
+    return Trial([Tried(*one) for one in found])
+
+
+def judged(case: cases.Case, placement: Placement) -> Tried:
+    ranked = placement.matches if case.verdict == "same" else placement.parents
+    rank = next((rank for rank, (concept, _) in enumerate(ranked, 1) if concept in case.targets), 0)
+    right = placement.verdict == case.verdict and (case.verdict == "outside" or rank == 1)
+    return Tried(case.kind, placement.verdict, placement.score, right, rank)
+
+
+def copies_wordnet(taxonomy: Taxonomy) -> bool:
+    """Whether most edges are WordNet's own. Its entries then give a hidden concept away, as none would a new term."""
+    nouns = wordnet_nouns()
+
+    def is_copied(concept: int) -> bool:
+        theirs = {up for sense in nouns.find(taxonomy.label(concept)) for up in nouns.parents[sense]}
+        return any(theirs.intersection(nouns.find(taxonomy.label(up))) for up in taxonomy.parents[concept])
+
+    some = spread([concept for concept, parents in enumerate(taxonomy.parents) if parents])
+    return sum(map(is_copied, some)) > len(some) / 2
+
+
+def suspects(taxonomy: str, space: str, wordnet: bool) -> dict[str, list[Row]]:
+    """Each concept is hidden, with all under it, and placed again: elsewhere, or as the same as another?"""
+    return _cached("suspects", ready_index(taxonomy, space, wordnet), _suspects)
+
+
+def _suspects(index: TaxonomyIndex) -> dict[str, list[Row]]:
+    tree = index.taxonomy
+    concepts = [concept for concept, parents in enumerate(tree.parents) if parents]
+    if len(concepts) > MOST_CONCEPTS:
+        progress.note(f"Only the first {MOST_CONCEPTS:,} of {len(concepts):,} concepts were checked.")
+    concepts = concepts[:MOST_CONCEPTS]
+    questions = [Question(tree.label(c), tree.definitions[c], [c, *tree.descendants([c])]) for c in concepts]
+
+    def path(concept: int) -> str:
+        return " > ".join(tree.path(concept))
+
+    doubtful: list[Row] = []
+    duplicates: dict[frozenset[int], Row] = {}
+    for concept, placement in zip(concepts, placer.place(index, questions), strict=True):
+        term, parents, target = tree.label(concept), tree.parents[concept], placement.target
+        if target is None or target in tree.ancestors([concept]):
+            continue
+        score = round(placement.score, 4)
+        if placement.verdict == "same":
+            # A name that many branches use, such as Accessories, means something else in each.
+            if len(index.namesakes(term)) <= 2 or tree.parents[target] == parents:
+                pair = {"term": term, "path": path(concept), "same as": path(target), "score": score}
+                duplicates.setdefault(frozenset([concept, target]), pair)
+            continue
+        now = sum(score for parent, score in placement.parents if parent in parents)
+        if score > max(DOUBT * now, 0.3) and tree.ancestors([target]).keys().isdisjoint(parents):
+            edge = {"term": term, "parent": path(parents[0]), "suggested": path(target)}
+            doubtful.append(edge | {"score": score, "parent_score": round(now, 4)})
+    return {
+        "doubtful": sorted(doubtful, key=_shortfall),
+        "duplicates": sorted(duplicates.values(), key=_unlikelihood),
+    }
+
+
+def _shortfall(edge: Row) -> float:
+    return edge["parent_score"] - edge["score"]
+
+
+def _unlikelihood(pair: Row) -> float:
+    return -pair["score"]
+
+
+def _cached(kind: str, index: TaxonomyIndex, work: Callable[[TaxonomyIndex], object], *more: object) -> Any:
+    key = (
+        index.taxonomy.fingerprint,
+        index.space.fingerprint,
+        index.wordnet,
+        cache.file_digest(placer.WEIGHTS),
+    )
+    folder = cache.entry(
+        kind, (key, more), lambda to: (to / "found.json").write_text(json.dumps(work(index)))
+    )
+    return json.loads((folder / "found.json").read_bytes())

@@ -1,0 +1,71 @@
+"""Explore: is A a kind of B? The taxonomy's answer comes first, and the model's is a guess beside it."""
+
+from html import escape
+from typing import Any
+
+import streamlit as st
+
+from core.api import lookup
+from core.api.classifying import Scoring
+from core.runs.spec import Spec
+from core.taxonomy import Taxonomy
+
+from ..widgets import links
+from ..widgets.choices import KEPT
+from ..widgets.text import soft, strong, subheading
+from .guesses import run_of, stand_in
+
+
+def show(taxonomy: Taxonomy, word: str, spec: Spec) -> None:
+    subheading("Is A a kind of B?", "The model guesses with both words' own edges hidden.")
+    left, right = st.columns(2)
+    first = left.text_input("A", key="a", placeholder=word, max_chars=300, **KEPT).strip() or word
+    second = right.text_input("B", "animal", key="b", max_chars=300, **KEPT).strip()
+    if not second:
+        return
+    if link := lookup.link_between(taxonomy, first, second):
+        _known(taxonomy, first, second, link)
+    else:
+        lacking = [f"“{term}”" for term in (first, second) if not lookup.nouns_or_verbs(taxonomy, term)]
+        soft(f"{taxonomy.name} lacks {' and '.join(lacking)}, so only the model can answer.")
+    spec = stand_in(spec)
+    if run_of(spec, "The model's guess", ask="Train the classifier"):
+        _guess(Scoring([(first, second)], spec).rows()[0], leads=link is None)
+
+
+def _known(taxonomy: Taxonomy, first: str, second: str, link: lookup.Link) -> None:
+    def trail(concepts: list[int]) -> str:
+        return " → ".join(
+            links.link(taxonomy.label(c), taxonomy.ids[c], taxonomy.definitions[c]) for c in concepts
+        )
+
+    def sense(term: str, concept: int) -> str:
+        return (
+            f'<div class="k-soft"><b>{escape(term)}</b>: {escape(taxonomy.definitions[concept][:140])}</div>'
+        )
+
+    one, other = link.paths
+    strong(
+        "Yes" if link.holds else "No",
+        f"says {taxonomy.name}" + (", in these senses:" if link.holds else ", in any sense."),
+    )
+    if link.holds:
+        drawn = f"<div>{trail(one)}</div>"
+    elif one[-1] == other[-1]:
+        drawn = f"<div>Lowest common hypernym: {trail(one[-1:])}</div>"
+        drawn += "".join(f"<div>{trail(path)}</div>" for path in link.paths if len(path) > 1)
+    else:
+        drawn = "<div>They have no hypernym in common.</div>"
+    senses = sense(first, one[0]) + sense(second, other[0]) if taxonomy.definitions[one[0]] else ""
+    links.show(drawn + senses, "path between")
+
+
+def _guess(row: dict[str, Any], leads: bool) -> None:
+    if row["score"] is None:
+        return soft(row["note"])
+    verdict = "unsure" if row["unsure"] else "probably yes" if row["is_hypernym"] else "probably no"
+    guess = f"The guess of {row['model']}, at {row['score']:.2f}"
+    if leads:
+        strong(verdict.capitalize(), f"{guess}.")
+    else:
+        soft(f"{guess}: {verdict}.")

@@ -1,0 +1,113 @@
+"""What Explore and Offsets choose to show, for words that were not rehearsed."""
+
+import re
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as some
+
+from core import analogy, chain
+from core.api import lookup
+from core.api.offsets import picture
+from core.evaluation.reports import kept_epoch
+from core.taxonomy import wordnet
+from pages.figures.chain import chain_graph
+from pages.figures.labels import LETTER, LINE, MARKER, place_labels
+
+
+def parents(words, **options):
+    return [arrow.hypernym for arrow in picture("ladders", words, 1, **options).arrows]
+
+
+def test_each_word_is_drawn_in_the_sense_that_fits_the_others_unless_another_is_chosen():
+    assert parents("tiger, crane") == ["big cat", "wading bird"]
+    assert parents("crane, bulldozer")[0] == "lifting device"
+    assert parents("tiger, crane", senses={"crane": "crane.n.04"})[1] == "lifting device"
+
+
+def test_a_family_has_familiar_members():
+    assert {arrow.hyponym for arrow in picture("families", "fruit", 8).arrows} >= {"apple", "pear", "grape"}
+
+
+def test_a_word_that_wordnet_lacks_is_predicted_and_an_adjective_is_mentioned():
+    drawn = picture("ladders", "dog, smartphone, happy", 2)
+    assert [arrow.hyponym for arrow in drawn.arrows if arrow.level == 1] == ["dog", "smartphone"]
+    assert "“smartphone” is not in WordNet; its hypernym" in drawn.notes[0]
+    assert "“happy” is only an adjective" in drawn.notes[1]
+
+
+def test_a_plots_data_is_what_is_shown():
+    drawn = picture("ladders", "dog, cat", 1)
+    assert [row["term"] for row in drawn.word_records(np.array([1]), 2)] == ["cat", "feline"]
+    assert list(drawn.offset_records(np.array([1]), 2)[0]) == [
+        "hyponym",
+        "hypernym",
+        "branch",
+        "level",
+        "PC1",
+        "PC2",
+    ]
+
+
+@given(some.integers(1, 40), some.integers(0, 1000))
+def test_up_to_forty_labels_all_find_room(count, seed):
+    draw = np.random.default_rng(seed)
+    points = draw.uniform((80, 60), (420, 270), (3, 2))[draw.integers(3, size=count)] + draw.normal(
+        0, 15, (count, 2)
+    )
+    texts = ["x" * length for length in draw.integers(3, 14, count)]
+    shifts = place_labels(points, texts, [False] * count, (500, 330), roomy=True)
+    assert len(shifts) == count
+    middles = points + [shifts[at] for at in range(count)]
+    halves = np.array([(len(text) * LETTER, LINE) for text in texts]) / 2
+    assert (np.abs(middles[:, None] - middles) < halves[:, None] + halves).all(axis=2).sum() == count
+    assert not (np.abs(middles[:, None] - points) < halves[:, None] + MARKER).all(axis=2).any()
+    assert ((middles >= halves) & (middles + halves <= (500, 330))).all()
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "holds", "sense", "top"),
+    [
+        ("whale", "fish", False, "whale.n.02", "vertebrate.n.01"),
+        ("dog", "food", True, "frank.n.02", "food.n.02"),
+        ("rose", "flower", False, "rose.n.01", "vascular_plant.n.01"),
+        ("poodle", "animal", True, "poodle.n.01", "animal.n.01"),
+    ],
+)
+def test_wordnet_links_two_words_in_their_usual_senses(first, second, holds, sense, top):
+    link = lookup.link_between(wordnet(), first, second)
+    assert (link.holds, wordnet().ids[link.paths[0][0]], wordnet().ids[link.paths[0][-1]]) == (
+        holds,
+        sense,
+        top,
+    )
+
+
+def test_accents_and_infinitives_are_found_and_a_missing_noun_is_noticed():
+    assert chain("café")["senses"][0]["id"] == "cafe.n.01"
+    assert [sense["id"] for sense in chain("to whisper")["senses"]] == ["whisper.v.01"]
+    lacking = [
+        word
+        for word in ("podcast", "gamer", "dog", "to whisper", "whispered")
+        if lookup.lacks_noun(wordnet(), word)
+    ]
+    assert lacking == ["podcast", "gamer"]
+    assert not lookup.lacks_noun(wordnet(), "podcast", "they podcast every week")
+
+
+@pytest.mark.parametrize("word", ["Lisbon", "Einstein", "dog", "water", "wine", "Paris"])
+def test_a_chain_with_several_parents_keeps_its_names_whole(word):
+    concept = wordnet().find(word)[0]
+    drawn = chain_graph(wordnet(), concept, lambda word, sense: "", word, False)
+    assert not any("…" in text for text in re.findall(r"<text[^>]*>([^<]*)", drawn))
+    assert all(wordnet().label(parent) in drawn for parent in wordnet().parents[concept])
+
+
+def test_an_analogy_passes_over_look_alikes():
+    assert not any("dog" in answer["term"].split() for answer in analogy("oak", "tree", "dog", 10)["answers"])
+
+
+def test_the_kept_epoch_has_the_lowest_dev_loss():
+    assert kept_epoch([{"epoch": at, "dev loss": loss} for at, loss in enumerate([3, 1, 2], 1)])["epoch"] == 2
+    assert kept_epoch([{"epoch": 1, "loss": 1}, {"epoch": 2, "loss": 2}])["epoch"] == 2

@@ -10,6 +10,8 @@ from ..files import cache
 from ..files.memory import without_collector
 from .graph import Lexicon, Taxonomy
 
+VERSION = 2  # Of the snapshot.
+
 
 @once
 def wordnet() -> Taxonomy:
@@ -30,6 +32,12 @@ def frequencies() -> dict[str, int]:
 
 
 @once
+def slurs() -> frozenset[str]:
+    """The ids of the senses that WordNet marks as slurs or as disparaging."""
+    return frozenset(_read("slurs"))
+
+
+@once
 def _lexicon() -> Lexicon:
     return _read("lexicon")
 
@@ -47,7 +55,7 @@ def _read(part: str) -> Any:
 
         write_snapshot(folder)
 
-    data = (cache.entry("wordnet", "3.0", build) / f"{part}.json").read_bytes()
+    data = (cache.entry("wordnet", ("3.0", VERSION), build) / f"{part}.json").read_bytes()
     with without_collector():
         snapshot = json.loads(data)
         gc.freeze()  # It lives as long as the process, so the collector need never scan it.

@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import sys
 import warnings
 from collections import Counter
@@ -34,6 +35,11 @@ RELATIONS = {
     "causes": "causes",
     "similar to": "similar_tos",
 }
+
+SLUR_DOMAINS = {"ethnic_slur.n.01", "disparagement.n.01"}
+SLUR_WORDING = re.compile(
+    r"\((ethnic slur|offensive|derogatory)|(offensive|derogatory|disparaging|pejorative)( \w+)? (terms?|names?)\b"
+)
 
 
 class _Reader(WordNetCorpusReader):
@@ -68,6 +74,7 @@ def write_snapshot(folder: Path) -> None:
         "nouns": _columns(nouns),
         "lexicon": _lexicon(synsets),
         "frequencies": frequencies,
+        "slurs": [synset.name() for synset in synsets if _is_slur(synset)],
     }
     for part, content in parts.items():
         (folder / f"{part}.json").write_text(json.dumps(content, separators=(",", ":")))
@@ -120,6 +127,12 @@ def _lexicon(synsets: list[Any]) -> dict[str, dict[str, list[str]]]:
             if values:
                 lexicon[name][synset.name()] = values
     return lexicon
+
+
+def _is_slur(synset: Any) -> bool:
+    """WordNet marks most by their domain of usage, and the rest in their definition."""
+    domains = {domain.name() for domain in synset.usage_domains()}
+    return bool(domains & SLUR_DOMAINS or SLUR_WORDING.search(synset.definition()))
 
 
 def _columns(taxonomy: Taxonomy) -> dict[str, Any]:

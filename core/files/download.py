@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+from contextvars import copy_context
 from pathlib import Path
 from typing import Any
 
@@ -39,14 +40,6 @@ def hub_file(repository: str, name: str, revision: str, sha256: str | None = Non
     if local.is_file():
         return local
     import huggingface_hub
-    from huggingface_hub.utils import tqdm
-
-    class Bar(tqdm):
-        def __init__(self, **options: Any) -> None:
-            super().__init__(**options | {"disable": False, "file": io.StringIO()})
-
-        def display(self, *_: object, **__: object) -> None:
-            progress.step(f"Downloading {repository}", self.n / (self.total or float("inf")))
 
     def fetch(again: bool) -> Path:
         if again or not huggingface_hub.try_to_load_from_cache(repository, name, revision=revision):
@@ -55,7 +48,7 @@ def hub_file(repository: str, name: str, revision: str, sha256: str | None = Non
             huggingface_hub.get_hf_file_metadata(
                 address, timeout=huggingface_hub.constants.HF_HUB_ETAG_TIMEOUT
             )
-        options = {"revision": revision, "force_download": again, "tqdm_class": Bar}
+        options = {"revision": revision, "force_download": again, "tqdm_class": _bar(repository)}
         return Path(huggingface_hub.hf_hub_download(repository, name, **options))
 
     try:
@@ -65,3 +58,36 @@ def hub_file(repository: str, name: str, revision: str, sha256: str | None = Non
         raise MissingError(
             f"Cannot download {name} from https://huggingface.co/{repository}. Save that file as {local}."
         ) from error
+
+
+def hub_folder(repository: str) -> Path:
+    """A Hugging Face model's settings, vocabulary and safetensors weights. None of its code is fetched."""
+    from huggingface_hub import snapshot_download
+
+    progress.step(f"Downloading {repository}")
+    wanted = ["*.json", "*.safetensors", "vocab.txt", "merges.txt"]
+    try:
+        return Path(snapshot_download(repository, allow_patterns=wanted, tqdm_class=_bar(repository)))
+    except Exception as error:  # The hub's client raises its HTTP library's errors as well as its own.
+        raise MissingError(
+            f"“{repository}” is no file or folder here, and cannot be downloaded from https://huggingface.co. "
+            "Check the name, or download the model and give its folder."
+        ) from error
+
+
+def _bar(repository: str) -> Any:
+    """A progress bar for the hub's client that reports to whoever listens now, from any thread."""
+    from huggingface_hub.utils import tqdm
+
+    context = copy_context()
+
+    class Bar(tqdm):
+        def __init__(self, *items: Any, **options: Any) -> None:
+            super().__init__(*items, **options | {"disable": False, "file": io.StringIO()})
+
+        def display(self, *_: object, **__: object) -> None:
+            if self.unit == "B":
+                share = self.n / (self.total or float("inf"))
+                context.copy().run(progress.step, f"Downloading {repository}", share)
+
+    return Bar

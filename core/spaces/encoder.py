@@ -1,7 +1,6 @@
 """A sentence encoder as a space: it has a vector for any text, and WordNet's nouns as its vocabulary."""
 
 import json
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
@@ -14,7 +13,7 @@ from ..files import cache
 from ..files.errors import NotReady
 from ..files.words import key
 from ..taxonomy import wordnet_nouns
-from .search import in_parallel, unit
+from .search import equal_batches, in_parallel, unit
 from .space import Space, Vocabulary
 
 # A GPU comes first, if onnxruntime is built for one. Small batches stay in a processor's cache.
@@ -49,15 +48,7 @@ class Encoder:
 
     def __call__(self, texts: Sequence[str]) -> np.ndarray:
         tokens = [encoding.ids for encoding in self.tokenizer.encode_batch_fast(list(texts))]
-        by_length = defaultdict(list)
-        for at, ids in enumerate(tokens):
-            by_length[len(ids)].append(at)
-        batches = [
-            rows[start : start + size]
-            for length, rows in by_length.items()
-            for size in [max(self.batch_tokens // length, 1)]
-            for start in range(0, len(rows), size)
-        ]
+        batches = equal_batches(list(map(len, tokens)), lambda length: self.batch_tokens // length)
 
         def encode(rows: list[int]) -> np.ndarray:
             states: Any = self.session.run(None, self.feed([tokens[at] for at in rows]))[0]

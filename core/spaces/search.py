@@ -1,7 +1,8 @@
 """Exact search, in blocks small enough to stay in the processor's cache."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
@@ -35,6 +36,18 @@ def in_parallel(work: Callable[[T], R], parts: Iterable[T], doing: str = "") -> 
     finally:
         pool.shutdown(cancel_futures=True)
     return results
+
+
+def equal_batches(lengths: Sequence[int], size: Callable[[int], int]) -> list[list[int]]:
+    """Batches of positions whose lengths are equal, so that none is padded. `size` goes by the length."""
+    by_length = defaultdict(list)
+    for at, length in enumerate(lengths):
+        by_length[length].append(at)
+    batches = []
+    for length, rows in by_length.items():
+        most = max(size(length), 1)
+        batches += [rows[start : start + most] for start in range(0, len(rows), most)]
+    return batches
 
 
 def top_k(queries: np.ndarray, vectors: np.ndarray, k: int) -> Hits:

@@ -16,7 +16,7 @@ from core.files.source import existing_file
 T = TypeVar("T")
 KINDOF = [sys.executable, "-m", "core.cli"]
 # What `prepare` builds, less the trained models.
-PREPARED = ("wordnet", "encoder", "vectors", "atlas", "annoy")
+PREPARED = ("wordnet", "encoder", "vectors", "tables", "annoy", "language")
 
 
 class Cost(NamedTuple):

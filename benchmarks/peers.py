@@ -7,20 +7,23 @@ import json
 import os
 import random
 import sys
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from core import classify, predict
 from core.datasets import open_dataset
 from core.evaluation.splits import FOLDS, fold
-from core.models import create
+from core.models import create, language
+from core.models.language import prompts, source
 from core.runs.spec import Spec
 from core.runs.training import train
 from core.spaces import open_space
 from core.spaces.search import unit
 from core.taxonomy import wordnet_nouns
 
-from .common import Cost, command, fresh_home, kindof, report, timed
+from .common import KINDOF, Cost, command, fresh_home, kindof, report, run_parts, timed
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 GENSIM = "import json, sys; from gensim.models import KeyedVectors as K; "
@@ -59,12 +62,9 @@ def neighbours() -> None:
 
 
 def annoy() -> None:
-    """Among the candidates of `best`, and among those of the paper's models in two spaces."""
-    model, glove = train(Spec("predictor")).model, open_space(os.environ["GLOVE"])
+    """Among the words of two spaces."""
     words = list(wordnet_nouns().senses)[::300]
-    vectors = model.atlas.space.embed([f"old {word}" for word in words])
-    _versus_numpy("best's candidates", model.heads.inner, model.heads.project("hyponym", vectors, vectors))
-    for space in (model.atlas.space, glove):
+    for space in map(open_space, ("minilm", os.environ["GLOVE"])):
         points = train(Spec("predictor", "offset", space.name)).model.points(words)
         _versus_numpy(f"the words of {space.name}", space.vocabulary.index, unit(points[points.any(axis=1)]))
 
@@ -115,23 +115,22 @@ def training() -> None:
         open_space(os.environ["GLOVE"]),
         Spec("classifier", "mlp1", os.environ["GLOVE"], "weeds-wordnet"),
     )
-    lessons = [train(spec.but(holdout=f"fold-{number}")).lesson for number in range(FOLDS)]
+    folds = [train(spec.but(holdout=f"fold-{number}")).data for number in range(FOLDS)]
     tests = [
-        lesson.covered(fold(open_dataset(spec.data).pairs, number).test)
-        for number, lesson in enumerate(lessons)
+        data.covered(fold(open_dataset(spec.data).pairs, number).test) for number, data in enumerate(folds)
     ]
 
     def offsets(pairs: Any) -> np.ndarray:
         return space.embed(pairs.hypernyms) - space.embed(pairs.hyponyms)
 
-    def network(lesson: Any) -> Any:
+    def network(data: Any) -> Any:
         return MLPClassifier((500,), activation="tanh", solver="sgd", random_state=0).fit(
-            offsets(lesson.train), lesson.train.labels
+            offsets(data.train), data.train.labels
         )
 
-    create("classifier", "mlp1").fit(lessons[0]), network(lessons[0])  # Neither is charged for its imports.
-    ours, mine = timed(lambda: [create("classifier", "mlp1").fit(lesson) for lesson in lessons])
-    theirs, its = timed(lambda: list(map(network, lessons)))
+    create("classifier", "mlp1").fit(folds[0]), network(folds[0])  # Neither is charged for its imports.
+    ours, mine = timed(lambda: [create("classifier", "mlp1").fit(data) for data in folds])
+    theirs, its = timed(lambda: list(map(network, folds)))
     models: list[Any] = mine
     right = [
         [np.mean((model.score(test) > 0.5) == test.labels), other.score(offsets(test), test.labels)]
@@ -146,11 +145,82 @@ def prediction() -> None:
     script = "from sentence_transformers import SentenceTransformer as S; "
     script += f"S({MINILM!r}, local_files_only=True).encode('oat milk')"
     versus(
-        "Predicting one new term",
-        kindof("predict", "oat milk", repeats=5).seconds,
+        "Predicting one new term with rerank",
+        kindof("predict", "oat milk", "--model", "rerank", repeats=5).seconds,
         peer(script, repeats=3).seconds,
         "",
     )
 
 
-PARTS = {part.__name__: part for part in (neighbours, annoy, chain, encoding, training, prediction)}
+def first_run() -> None:
+    """Beside the checkout of another release that EARLIER names. Downloads come from the hub's cache."""
+    language.fetch()
+    with fresh_home():
+        ours = [kindof(*line).seconds for line in (["predict", "oat milk", "--model", "rerank"], ["prepare"])]
+    with fresh_home():
+        earlier = partial(command, "env", "-C", os.environ["EARLIER"], *KINDOF)
+        theirs = [earlier(*line).seconds for line in (["predict", "oat milk"], ["prepare"])]
+    versus("The first ranked answer", ours[0], theirs[0], "")
+    versus("All of prepare", sum(ours), sum(theirs), "")
+
+
+def answering() -> None:
+    """How fast `rerank` and `best` answer, on terms and pairs that they have not been asked before."""
+    nouns = wordnet_nouns()
+    concepts = [c for c in range(0, len(nouns), 7) if nouns.parents[c] and nouns.label(c).islower()]
+    random.Random(0).shuffle(concepts)
+    pairs = [(nouns.label(concept), nouns.label(nouns.parents[concept][0])) for concept in concepts]
+    terms = [term for term, _ in pairs]
+    for model, count in {"rerank": 2000, "best": 200}.items():
+        predict("dog", model=model), classify([("dog", "animal")], model)
+        singles = [timed(partial(predict, term, model=model))[0] for term in terms[-20:]]
+        report(f"{model}, one term: median s, worst s", float(np.median(singles)), max(singles))
+        report(f"{model}: terms a second", count / timed(partial(predict, terms[:count], model=model))[0])
+        report(f"{model}: pairs a second", count / timed(partial(classify, pairs[:count], model))[0])
+    cost = kindof("predict", "oat milk")
+    report("The command predict with best: s, MB", cost.seconds, cost.megabytes)
+
+
+def language_model() -> None:
+    """A definition and twelve scores for each term, beside `transformers` in padded batches with the same prompts."""
+    import torch
+    from transformers import AutoModelForCausalLM, AutoTokenizer
+
+    nouns, draw = wordnet_nouns(), random.Random(1)
+    terms = draw.sample([term for term in nouns.senses if term.replace(" ", "").isalpha()], 48)
+    hypernyms = [nouns.label(concept) for concept, below in enumerate(nouns.children) if len(below) > 40]
+    choices = [(term, draw.sample(hypernyms, 12)) for term in terms]
+    model = AutoModelForCausalLM.from_pretrained(source.name(), dtype=torch.float32)
+    tokenizer = AutoTokenizer.from_pretrained(source.name(), padding_side="left")
+
+    @torch.no_grad()
+    def scores(term: str, options: list[str]) -> list[float]:
+        start = f"{prompts.KINDS}{term.capitalize()} is a type of"
+        batch = tokenizer([f"{start} {option}." for option in options], padding=True, return_tensors="pt")
+        lengths = (batch.attention_mask.sum(dim=1) - len(tokenizer(start).input_ids)).tolist()
+        kept = max(lengths)
+        chances = model(**batch, logits_to_keep=kept + 1).logits[:, :-1].log_softmax(dim=2)
+        chosen = chances.gather(2, batch.input_ids[:, -kept:, None])[..., 0]
+        return [row[-length:].sum().item() for row, length in zip(chosen, lengths, strict=True)]
+
+    def theirs() -> list[list[float]]:
+        for start in range(0, len(terms), 24):
+            texts = [f"{prompts.DEFINITIONS}{term.capitalize()} is" for term in terms[start : start + 24]]
+            batch = tokenizer(texts, padding=True, return_tensors="pt")
+            model.generate(**batch, max_new_tokens=language.DEFINITION_TOKENS, do_sample=False)
+        return [scores(*choice) for choice in choices]
+
+    language.define(["dog"]), language.score([("dog", "animal")]), scores("dog", ["animal"])
+    ours, (_, mine) = timed(lambda: (language.define(terms), language.likelihoods(choices)))
+    others, its = timed(theirs)
+    agreement = np.corrcoef(np.ravel(mine), np.ravel(its))[0, 1]
+    versus(f"The language model on {len(terms)} terms", ours, others, f"correlation {agreement:.3f}")
+
+
+PARTS = {
+    part.__name__: part
+    for part in (neighbours, annoy, chain, encoding, training, prediction, answering, language_model)
+}
+
+if __name__ == "__main__":
+    run_parts(PARTS | {"first_run": first_run})

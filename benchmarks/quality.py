@@ -1,9 +1,9 @@
-"""How good the default predictor and classifier are, and what each kind of signal adds."""
+"""How good `rerank` and `best` are, and what each group of features adds."""
 
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from functools import partial
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -15,17 +15,19 @@ from core.datasets import Pairs, open_dataset
 from core.datasets.lists import Query
 from core.datasets.negatives import follows, swapped
 from core.evaluation.metrics import calibration_error
-from core.files import export
+from core.files import export, progress
 from core.files.words import key, stable_share
-from core.models.best import ranker
-from core.models.best.exercises import exercises, held_out
-from core.models.best.predictor import MOST_EXERCISES, SOURCES, BestPredictor
+from core.models.rerank.describe import Features, rule_of_thumb
+from core.models.rerank.predictor import HIDDEN, RerankPredictor
+from core.models.rerank.rank import learn_ranker
 from core.runs.spec import Spec
 from core.runs.training import train
-from core.taxonomy import wordnet
+from core.spaces import DEFAULT_SPACE, open_space
+from core.taxonomy import wordnet, wordnet_nouns
 
-from .common import data, report, run_parts, timed
+from .common import data, report, run_parts
 
+MODELS = ("rerank", "best")
 SEMEVAL = ("1A.english", "2A.medical", "2B.music")
 SEMEVAL_FOLDS = 3
 
@@ -65,23 +67,62 @@ def new_term_queries(defined: bool) -> tuple[list[Query], list[set[str]]]:
     ]
 
 
-def new_terms() -> None:
-    predict("dog")
-    terms = [query.term for query in new_term_queries(False)[0][:50]]
-    report(
-        "One warm query: median ms",
-        1000 * float(np.median([timed(partial(predict, term))[0] for term in terms])),
+def everyday() -> None:
+    """An answer is right if it is among the term's acceptable senses."""
+    terms = list(map(json.loads, data("everyday/terms.jsonl").read_text("utf-8").splitlines()))
+    nouns, pairs = wordnet_nouns(), open_dataset(data("everyday/pairs.tsv")).pairs
+    nearest = [
+        nouns.find(row["hypernyms"][0]["term"])[0] for row in predict([t["term"] for t in terms], model="nn")
+    ]
+    parents = [{nouns.ids[parent] for parent in nouns.parents[concept][:1]} for concept in nearest]
+    right = np.array(
+        [bool(ids.intersection(term["accepted"])) for ids, term in zip(parents, terms, strict=True)]
     )
-    for defined in (False, True):
+    report("Everyday terms, the nearest word's parent: first answer acceptable", right.mean())
+    report("Everyday pairs, cosine: accuracy", _cosine_accuracy(pairs))
+    for model in MODELS:
+        rows = predict([term["term"] for term in terms], k=1, model=_checked(model))
+        firsts = [row["hypernyms"][0] for row in rows]
+        right = np.array([first["id"] in term["accepted"] for first, term in zip(firsts, terms, strict=True)])
+        unsure = np.array([row["unsure"] for row in rows])
+        report(
+            f"Everyday terms, {model}: first answer acceptable; wrong and not unsure; unsure; calibration error",
+            *(right.mean(), (~right & ~unsure).mean(), unsure.mean()),
+            calibration_error(np.array([first["score"] for first in firsts]), right),
+        )
+        rows = classify(list(pairs), model)
+        right = np.array([row["is_hypernym"] for row in rows]) == (pairs.labels == 1)
+        unsure = np.array([row["unsure"] for row in rows])
+        report(
+            f"Everyday pairs, {model}: accuracy; wrong and not unsure; unsure; calibration error",
+            *(right.mean(), (~right & ~unsure).mean(), unsure.mean()),
+            calibration_error(np.array([row["score"] for row in rows]), pairs.labels),
+        )
+
+
+def _checked(model: str) -> str:
+    """A benchmark must not measure the stand-in of a model whose language model is missing."""
+    return train(Spec("predictor", model)).spec.model
+
+
+def new_terms() -> None:
+    for model, defined in [("nn", False), *product(MODELS, (False, True))]:
         queries, gold = new_term_queries(defined)
-        seconds, rows = timed(lambda: predict(queries, k=15))  # noqa: B023
-        name = f"New terms, {'with a definition' if defined else 'term alone'}"
+        name = f"New terms, {model}, {'with a definition' if defined else 'term alone'}"
+        rows = predict(queries, k=15, model=_checked(model))
         report(f"{name}: MRR; calibration error, first answers / all", *_scores(rows, gold))
-        report(f"{name}: terms a second", round(len(rows) / seconds))
 
 
-def _accuracy(pairs: Pairs) -> float:
-    return float(np.mean([row["is_hypernym"] for row in classify(list(pairs))] == (pairs.labels == 1)))
+def _accuracy(pairs: Pairs, model: str) -> float:
+    verdicts = [row["is_hypernym"] for row in classify(list(pairs), _checked(model))]
+    return float(np.mean(verdicts == (pairs.labels == 1)))
+
+
+def _cosine_accuracy(pairs: Pairs) -> float:
+    """At the threshold that suits these very pairs best."""
+    space = open_space(DEFAULT_SPACE)
+    cosines = (space.embed(list(pairs.hyponyms)) * space.embed(list(pairs.hypernyms))).sum(axis=1)
+    return float(((cosines >= cosines[:, None]) == (pairs.labels == 1)).mean(axis=1).max())
 
 
 def swapped_pairs() -> None:
@@ -97,13 +138,15 @@ def swapped_pairs() -> None:
         Pairs.from_rows(pairs),
         lambda term, other: any(other == own or known(own, other) for own in truth[term]),
     )
-    report("New terms' true pairs against swapped: accuracy", _accuracy(mixed))
     bless = open_dataset("weeds-bless")
     listed = follows(bless.taxonomy)
-    report(
-        "Everyday nouns against swapped: accuracy",
-        _accuracy(swapped(bless.pairs.true, lambda *pair: listed(*pair) or known(*pair))),
-    )
+    common = swapped(bless.pairs.true, lambda *pair: listed(*pair) or known(*pair))
+    for name, both in {"New terms'": mixed, "BLESS's": common}.items():
+        report(
+            f"{name} true pairs against swapped: accuracy of cosine, {', '.join(MODELS)}",
+            _cosine_accuracy(both),
+            *(_accuracy(both, model) for model in MODELS),
+        )
 
 
 def tasks() -> None:
@@ -112,13 +155,24 @@ def tasks() -> None:
         "weeds-bless": ("kfold", "accuracy"),
         "weeds-wordnet": ("kfold", "accuracy"),
     }
-    for task, (split, metric) in (wanted | {"wordnet-unseen": ("test", "mrr")}).items():
-        [found] = evaluate(task, splits=[split])
+    for (task, (split, metric)), model in product(wanted.items(), MODELS):
+        [found] = evaluate(task, model, splits=[split])
         report(
-            f"{task}, {split}: {metric}",
+            f"{task}, {split}, {model}: {metric}, its interval, and that of hypernym-only",
             found["metrics"][metric],
             "{:.3f} to {:.3f}".format(*found["intervals"][metric]),
+            found["controls"]["hypernym-only"][metric],
         )
+
+
+def unseen() -> None:
+    """The language model has read WordNet, so this says nothing of `best`."""
+    [found] = evaluate("wordnet-unseen", "rerank", splits=["test"])
+    report(
+        "wordnet-unseen: MRR of rerank, of constant",
+        found["metrics"]["mrr"],
+        found["controls"]["constant"]["mrr"],
+    )
 
 
 def _gold(path: Path) -> dict[str, set[str]]:
@@ -128,12 +182,18 @@ def _gold(path: Path) -> dict[str, set[str]]:
     return gold
 
 
-def _discover(training: Path, name: str, terms: Iterable[str], consult: bool) -> list[dict[str, Any]]:
+def _discover(
+    training: Path, name: str, terms: Iterable[str], model: str, consult: bool
+) -> list[dict[str, Any]]:
     candidates = data(f"semeval2018/{name}.vocabulary.txt")
-    return predict(list(terms), k=15, train=training, candidates=candidates, wordnet=consult)
+    return predict(
+        list(terms), k=15, model=_checked(model), train=training, candidates=candidates, wordnet=consult
+    )
 
 
-def _cross_validate(training: Path, name: str, terms: Iterable[str], consult: bool) -> list[dict[str, Any]]:
+def _cross_validate(
+    training: Path, name: str, terms: Iterable[str], model: str, consult: bool
+) -> list[dict[str, Any]]:
     rows = []
     for fold in range(SEMEVAL_FOLDS):
         held = dict.fromkeys(term for term in terms if int(stable_share(term) * SEMEVAL_FOLDS) == fold)
@@ -141,7 +201,7 @@ def _cross_validate(training: Path, name: str, terms: Iterable[str], consult: bo
         with TemporaryDirectory() as folder:
             path = Path(folder, "rest.tsv")
             path.write_bytes(export.to_bytes("\t", ["hyponym", "hypernym"], rest))
-            rows += _discover(path, name, held, consult)
+            rows += _discover(path, name, held, model, consult)
     return rows
 
 
@@ -150,38 +210,42 @@ def semeval() -> None:
     for name in SEMEVAL:
         training, has_test = data(f"semeval2018/{name}.training.tsv"), name == SEMEVAL[0]
         gold = _gold(data(f"semeval2018/{name}.test.tsv") if has_test else training)
-        for consult in (True, False):
-            rows = (_discover if has_test else _cross_validate)(training, name, gold, consult)
+        for model, consult in product(MODELS, (True, False)):
+            rows = (_discover if has_test else _cross_validate)(training, name, gold, model, consult)
             report(
-                f"SemEval {name}, WordNet {consult}: MRR; calibration error, first answers / all",
+                f"SemEval {name}, {model}, WordNet {consult}: MRR; calibration error, first answers / all",
                 *_scores(rows, [gold[row["term"]] for row in rows]),
             )
 
 
 def ablation() -> None:
-    """Train the ranker again without each kind of signal. The signal still proposes candidates."""
-    run = train(Spec("predictor"))
-    taxonomy = run.lesson.taxonomy
-    examples = run.model.examples(exercises(taxonomy, np.flatnonzero(held_out(taxonomy)), MOST_EXERCISES, 0))
-    names = examples.names
-    for source in (
-        "nothing",
-        *(source for source in SOURCES if any(name.startswith(source) for name in names)),
-    ):
-        kept = [at for at, name in enumerate(names) if not name.startswith(f"{source}:")]
-        fewer = examples._replace(
-            names=[names[at] for at in kept], features=examples.features.take(kept, axis=2)
-        )
-        weights = ranker.learn_ranker(fewer, seed=0, epochs=run.model.epochs)
-        model = BestPredictor(without=source).fit(run.lesson, run.model.weights | weights)
+    """Train the ranker of `rerank` again without each group of features. They still propose candidates."""
+    groups = {
+        "nothing": "",
+        "the term's ending": "ending word_end name_covered",
+        "names spelled alike": "same_head same_suffix same_word",
+        "the definition": "genus mention same_genus genus_branch",
+        "neighbours": "nearest neighbour neighbour_parent ridge_parent neighbour_branch",
+        "cosines": "name_cosine sense_cosine context_cosine parent_cosine children_cosine",
+        "the candidate alone": "children leaf sense_rank",
+    }
+    run = train(Spec("predictor", "rerank"))
+    lists = run.model.training_lists()
+    for group, names in groups.items():
+        kept = ~np.isin(Features._fields, names.split())
+        with progress.recording() as events:
+            fewer = lists._replace(features=lists.features * kept)
+            weights = learn_ranker(fewer, rule_of_thumb() * kept, HIDDEN, run.model.epochs, seed=0)
+        weights["0.weight"] *= np.tile(kept, 2)
+        model = RerankPredictor().fit(run.data, run.model.weights | weights)
         scores = [
-            mrr(
-                [[answer.term for answer in answers] for answers in model.rank(queries, 15, exact=True)], gold
-            )
+            mrr([[answer.term for answer in answers] for answers in model.rank(queries, 15)], gold)
             for queries, gold in map(new_term_queries, (False, True))
         ]
-        report(f"Without {source}: new terms' MRR, alone / defined", *scores)
+        held_out = events[-1]["epoch"]["dev MRR"]
+        report(f"Without {group}: MRR on new terms, alone / defined; on WordNet's own", *scores, held_out)
 
 
 if __name__ == "__main__":
-    run_parts({part.__name__: part for part in (new_terms, swapped_pairs, tasks, semeval, ablation)})
+    parts = everyday, new_terms, swapped_pairs, tasks, unseen, semeval, ablation
+    run_parts({part.__name__: part for part in parts})

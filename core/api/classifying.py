@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -30,9 +30,8 @@ def classify(
     wordnet: bool = True,
 ) -> list[dict[str, Any]]:
     """For each (hyponym, hypernym) of a file or a list, whether the first is a kind of the second."""
-    return Scoring(
-        pairs, Spec("classifier", model, str(space), str(train or WORDNET), wordnet=wordnet)
-    ).rows()
+    data = WORDNET if train is None else str(train)
+    return Scoring(pairs, Spec("classifier", model, str(space), data, wordnet=wordnet)).rows()
 
 
 class Scoring:
@@ -51,7 +50,7 @@ class Scoring:
             self.pairs = Pairs.from_rows(
                 [query.term for query in as_queries(list(pair[:2]))] for pair in pairs
             )
-        self.run = training.train(spec)
+        self.run = training.answering(spec)
         self.spellings = Spellings(self.run.space, self.pairs.terms[0])
         if keep and self.table:
             folder = cache.entry(
@@ -93,18 +92,25 @@ class Scoring:
         ]
 
     def rows(self, most: int | None = None) -> list[dict[str, Any]]:
-        dataset = self.run.dataset
-        known = follows(whole_wordnet() if dataset.is_wordnet else dataset.taxonomy)
-        return [
-            {
+        dataset, least = self.run.dataset, self.run.model.unsure_below
+        taxonomy = whole_wordnet() if dataset.is_wordnet else dataset.taxonomy
+        known, has = follows(taxonomy), lru_cache(2**17)(taxonomy.find)
+
+        def row(hyponym: str, hypernym: str, score: float) -> dict[str, Any]:
+            scored = not math.isnan(score)
+            return {
                 "hyponym": hyponym,
                 "hypernym": hypernym,
-                "score": None if math.isnan(score) else score,
-                "is_hypernym": None if math.isnan(score) else score > 0.5,
-                "known": known(hyponym, hypernym),
+                "model": self.run.spec.model,
+                "score": score if scored else None,
+                "is_hypernym": score > 0.5 if scored else None,
+                **({"unsure": not scored or max(score, 1 - score) < least} if least else {}),
+                "known": known(hyponym, hypernym) if has(hyponym) and has(hypernym) else None,
                 **self.spellings.note(hyponym, hypernym),
             }
-            for (hyponym, hypernym), score in zip(self.pairs, self.scores[:most].tolist(), strict=False)
+
+        return [
+            row(*pair, score) for pair, score in zip(self.pairs, self.scores[:most].tolist(), strict=False)
         ]
 
 

@@ -52,7 +52,7 @@ def each_report(
             kind_of(model, dataset),
             model,
             str(space),
-            str(train or task),
+            str(task if train is None else train),
             settings=dict(settings),
             seed=seed,
             wordnet=wordnet,
@@ -60,11 +60,15 @@ def each_report(
         for model in ([models] if isinstance(models, str) else models)
     ]
     for spec in specs:
-        yield from [testing.transfer_report(spec, dataset)] if train else testing.reports(spec, list(splits))
+        yield from (
+            [testing.transfer_report(spec, dataset)]
+            if train is not None
+            else testing.reports(spec, list(splits))
+        )
 
 
 def kind_of(model: str, dataset: Dataset) -> Kind:
-    """`best` classifies a list that has false pairs, and predicts on one that has none."""
+    """`best` and `rerank` classify a list that has false pairs, and predict on one that has none."""
     kinds = [kind for kind, models in MODELS.items() if model in models]
     if not kinds:
         names = dict.fromkeys(name for models in MODELS.values() for name in models)
@@ -86,8 +90,11 @@ def compare(specs: Sequence[Mapping[str, Any]], split: str) -> Comparison:
             "Runs can be compared only if they are of one kind and were trained on the same data."
         )
     spaces = sorted({run.space for run in runs})
-    # `best` answers with concepts and the others with any word of a vector file, unless both are held to a list.
-    uneven = any(run.model == "best" and isinstance(open_space(run.space), WordSpace) for run in runs)
+    # `rerank` answers with concepts and the others with any word of a vector file, unless both are held to a list.
+    uneven = any(
+        MODELS[run.kind][run.model].reads_taxonomy and isinstance(open_space(run.space), WordSpace)
+        for run in runs
+    )
     among = spaces if len(spaces) > 1 or uneven else []
     runs = [run.but(among=among) for run in runs]
     outcomes = [testing.outcome(run, split) for run in runs]

@@ -12,8 +12,6 @@ from ..spaces import DEFAULT_SPACE
 from ..taxonomy import Taxonomy
 from .terms import Spellings, Terms, as_queries, check_count
 
-UNSURE = 0.2  # `best` is unsure when its first answer is less likely than this.
-
 
 def predict(
     terms: Terms,
@@ -29,12 +27,14 @@ def predict(
 
     `train` is a pair list or a taxonomy to learn from and answer with, in place of WordNet; `candidates`
     a list of allowed answers; and `wordnet` whether WordNet then serves as background knowledge.
+    Each row names the `model` that answered, which is `rerank` where `best` lacks its language model.
     """
     check_count(k)
     queries = as_queries(terms, definition)
     listed = str(candidates) if candidates else None
-    spec = Spec("predictor", model, str(space), str(train or WORDNET), candidates=listed, wordnet=wordnet)
-    return predictions(training.train(spec), queries, k)
+    data = WORDNET if train is None else str(train)
+    spec = Spec("predictor", model, str(space), data, candidates=listed, wordnet=wordnet)
+    return predictions(training.answering(spec), queries, k)
 
 
 def predictions(run: training.Run, queries: list[Query], k: int) -> list[dict[str, Any]]:
@@ -45,9 +45,10 @@ def predictions(run: training.Run, queries: list[Query], k: int) -> list[dict[st
 
     def row(query: Query) -> dict[str, Any]:
         senses, answers = taxonomy.find(query.term), found[query]
-        calibrated = run.spec.model == "best"
+        least = run.model.unsure_below
         return {
             "term": query.term,
+            "model": run.spec.model,
             "seen_in_training": any(
                 map(run.model.saw, {query.term, *taxonomy.readings(query.term).values()})
             ),
@@ -55,7 +56,8 @@ def predictions(run: training.Run, queries: list[Query], k: int) -> list[dict[st
                 dict.fromkeys(taxonomy.label(up) for sense in senses for up in taxonomy.parents[sense])
             ),
             "hypernyms": [_described(answer, taxonomy) for answer in answers],
-            **({"unsure": not answers or answers[0].score < UNSURE} if calibrated else {}),
+            **({"unsure": not answers or answers[0].score < least} if least else {}),
+            **({"gloss": answers[0].gloss} if answers and answers[0].gloss else {}),
             **spelled.note(query.term),
         }
 

@@ -6,13 +6,12 @@ from typing import Any
 
 from ..datasets import open_dataset
 from ..datasets.catalogue import SAMPLE
+from ..models import MODELS, language
 from ..runs import training
 from ..runs.spec import Spec
 from ..spaces import DEFAULT_SPACE, Space, open_space
 from ..taxonomy import Taxonomy, wordnet
-from .classifying import scored_file
 from .evaluating import compare
-from .uploads import sample_path
 
 PAPER_MODELS = ("nn", "offset", "affine", "ffnn4")  # Shown on Explore beside the chosen model.
 EXAMPLE_CLASSIFIERS = ("mlp1", "svm", "hypernym-only")  # Compare opens on these.
@@ -33,6 +32,15 @@ def ready_run(spec: Mapping[str, Any]) -> training.Run:
     return training.train(Spec(**spec)).warm
 
 
+def ready_language_model() -> bool:
+    """Fetch it, with the runs that use it. False if it is switched off."""
+    if not language.is_wanted():
+        return False
+    for kind in MODELS:
+        training.train(Spec(kind))
+    return True
+
+
 def _run(kind: str, model: str) -> Callable[[], object]:
     return partial(ready_run, {"kind": kind, "model": model})
 
@@ -42,17 +50,19 @@ STAGES: dict[str, Callable[[], object]] = {
     "WordNet": wordnet,
     "the sentence encoder": partial(open_space, DEFAULT_SPACE),
     "neighbours": partial(ready_space, DEFAULT_SPACE),
-    **{f"the {model} predictor": _run("predictor", model) for model in ("nn", "offset", "best")},
-    "the best classifier": _run("classifier", "best"),
-    "the example list": partial(scored_file, str(sample_path("pairs")), [{"kind": "classifier"}]),
-    **{f"the {model} predictor": _run("predictor", model) for model in PAPER_MODELS[2:]},
+    **{f"the rerank {kind}": _run(kind, "rerank") for kind in MODELS},
+    **{f"the {model} predictor": _run("predictor", model) for model in PAPER_MODELS},
     "the example comparison": partial(
         compare,
         [{"kind": "classifier", "model": model, "data": SAMPLE} for model in EXAMPLE_CLASSIFIERS],
         "kfold",
     ),
+    "the language model": ready_language_model,
 }
-DEFAULT_RUNS = [Spec("classifier"), *(Spec("predictor", model) for model in ("best", *PAPER_MODELS))]
+DEFAULT_RUNS = [
+    *(Spec(kind, model) for model in ("rerank", "best") for kind in MODELS),
+    *(Spec("predictor", model) for model in PAPER_MODELS),
+]
 
 
 def prepare() -> None:
@@ -64,5 +74,5 @@ def prepare() -> None:
 def stages() -> Iterator[str]:
     """Yield each stage's name when it is done."""
     for name, build in STAGES.items():
-        build()
-        yield name
+        if build() is not False:
+            yield name

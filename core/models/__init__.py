@@ -2,17 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import Field, fields
-from typing import Any, Literal
+from typing import Any
 
 from ..files.errors import InputError
 from . import classifiers, predictors
-from .base import Answer, Classifier, Model, Predictor
+from .base import Answer, Classifier, Kind, Model, Predictor
 from .best.classifier import BestClassifier
 from .best.predictor import BestPredictor
+from .rerank.classifier import RerankClassifier
+from .rerank.predictor import RerankPredictor
 
 __all__ = ["MODELS", "Answer", "Classifier", "Kind", "Model", "Predictor", "create", "settings_of"]
-
-Kind = Literal["predictor", "classifier"]
 
 
 def _deep(model: type[Model], depth: int) -> type[Model]:
@@ -22,6 +22,7 @@ def _deep(model: type[Model], depth: int) -> type[Model]:
 MODELS: dict[Kind, dict[str, type[Model]]] = {
     "predictor": {
         "best": BestPredictor,
+        "rerank": RerankPredictor,
         "random": predictors.Random,
         "constant": predictors.Constant,
         "nn": predictors.NearestNeighbour,
@@ -33,6 +34,7 @@ MODELS: dict[Kind, dict[str, type[Model]]] = {
     },
     "classifier": {
         "best": BestClassifier,
+        "rerank": RerankClassifier,
         "majority": classifiers.Majority,
         "hypernym-only": classifiers.HypernymOnly,
         "svm": classifiers.Svm,

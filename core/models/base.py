@@ -3,16 +3,18 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, NamedTuple, Protocol, Self
+from typing import Any, ClassVar, Literal, NamedTuple, Protocol, Self
 
 import numpy as np
 
 from ..datasets import Pairs
 from ..datasets.lists import Query
+from ..files.errors import InputError
 from ..files.words import key
 from ..spaces import Space, Vocabulary
 from ..taxonomy import Taxonomy
 
+Kind = Literal["predictor", "classifier"]
 Weights = dict[str, np.ndarray]
 
 
@@ -21,7 +23,7 @@ def setting(default: Any, about: str, *choices: Any, within: tuple[float, float]
     return field(default=default, metadata={"about": about, "choices": choices, "within": within})
 
 
-class Material(Protocol):
+class TrainingData(Protocol):
     """All that a model may learn from or look up. Whatever it is tested on is not in here."""
 
     @property
@@ -47,44 +49,80 @@ class Material(Protocol):
         """The user's own list of allowed answers."""
 
     @property
-    def background(self) -> Any:
-        """The `best` predictor of WordNet, when the data is something else and WordNet is allowed."""
+    def labelled(self) -> bool:
+        """Whether the data brings its own false pairs."""
 
     @property
-    def consulted(self) -> Taxonomy | None:
-        """WordNet itself, in the same case, unless the data's words must be hidden from it."""
+    def may_use_wordnet(self) -> bool:
+        """Whether WordNet may serve as background knowledge. Never where it is the data itself."""
 
     @property
-    def teacher(self) -> Any:
-        """The `best` predictor whose beliefs the `best` classifier reads."""
+    def wordnet(self) -> Taxonomy | None:
+        """WordNet to look pairs up in, in the same case, unless the data's words must be hidden from it."""
 
 
 class Answer(NamedTuple):
     term: str
     score: float
-    concept: int | None = None  # In the material's taxonomy.
+    concept: int | None = None  # In the training data's taxonomy.
     evidence: dict[str, Any] | None = None
+    gloss: str = ""  # The model-written definition that led to it.
+
+
+class Base(NamedTuple):
+    """Another model that a model builds on. It learns from the same data, or else from WordNet."""
+
+    kind: Kind
+    model: str
+    settings: dict[str, Any]
+    on_wordnet: bool = False
+    space: str = ""  # If not the model's own.
 
 
 @dataclass
 class Model(ABC):
     about: ClassVar[str]  # One line for menus.
-    recipe: ClassVar[int] = 1  # Raise it when the model would learn other weights from the same material.
-    material: Material = field(init=False, repr=False, compare=False)
+    version: ClassVar[int] = 1  # Raise it when the model would learn other weights from the same data.
+    # The names of its inputs, if they have any. They are stored with the weights, and checked on load.
+    feature_names: ClassVar[tuple[str, ...]] = ()
+    # It answers with concepts, and may consult WordNet about other data.
+    reads_taxonomy: ClassVar[bool] = False
+    # If its scores are probabilities: a less likely answer is marked unsure.
+    unsure_below: ClassVar[float] = 0
+    # If it needs the language model: the model that answers while that is missing.
+    stand_in: ClassVar[str] = ""
+    data: TrainingData = field(init=False, repr=False, compare=False)
+    base: Any = field(init=False, repr=False, compare=False)  # The trained model that it builds on.
     weights: Weights = field(init=False, repr=False, compare=False)
 
-    def fit(self, material: Material, weights: Weights | None = None) -> Self:
-        """Learn from the material, or take the weights that were learned from it before."""
-        self.material = material
-        self.weights = self.learn() if weights is None else weights
+    def builds_on(self, data: TrainingData) -> Base | None:
+        return None
+
+    def fit(self, data: TrainingData, weights: Weights | None = None, base: "Model | None" = None) -> Self:
+        """Learn from the data, or take the weights that were learned from it before."""
+        self.data, self.base = data, base
+        names = np.frombuffer("\n".join(self.feature_names).encode(), np.uint8)
+        if weights is None:
+            weights = self.learn() | ({"features": names} if self.feature_names else {})
+        elif self.feature_names and not np.array_equal(weights.get("features", ()), names):
+            raise InputError(
+                "These weights were learned for other features than the model now has. "
+                "Clear them with `kindof cache --clear`, or raise the model's version."
+            )
+        self.weights = weights
         return self
+
+    @property
+    def material(self) -> TrainingData:
+        """Another name for `data`, which users' own models may use."""
+        return self.data
 
     def learn(self) -> Weights:
         return {}
 
     def vectors(self, pairs: Pairs) -> "PairVectors":
         terms, hyponyms, hypernyms = pairs.terms
-        return PairVectors(self.material.space.embed(terms), hyponyms, hypernyms)
+        return PairVectors(self.data.space.embed(terms), hyponyms, hypernyms)
 
 
 class PairVectors(NamedTuple):
@@ -103,7 +141,7 @@ class Predictor(Model):
 
     def saw(self, term: str) -> bool:
         """Whether the term was a hyponym in training."""
-        taxonomy = self.material.taxonomy
+        taxonomy = self.data.taxonomy
         return any(
             taxonomy.parents[c] and c not in taxonomy.instances for c in taxonomy.senses.get(key(term), ())
         )

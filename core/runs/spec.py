@@ -1,10 +1,11 @@
 """Everything that defines a run, as plain values that fit in JSON."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from ..datasets import WORDNET
+from ..files.errors import InputError
 from ..models import Kind, create, settings_of
 from ..spaces import DEFAULT_SPACE
 
@@ -26,10 +27,21 @@ class Spec:
 
     def __post_init__(self) -> None:
         """Check the model and its settings, and keep only those that differ from the defaults."""
+        if self.seed < 0:
+            raise InputError(f"The seed must be 0 or more, not {self.seed}.")
+        if not self.data.strip():
+            raise InputError("The name of the training data is empty. Give a file or a task.")
         model = create(self.kind, self.model, self.settings)
         given = {name: getattr(model, name) for name in sorted(self.settings)}
         changed = {name: value for name, value in given.items() if value != settings_of(model)[name].default}
         object.__setattr__(self, "settings", changed)
+
+    @classmethod
+    def saved(cls, fields: Mapping[str, Any]) -> "Spec":
+        """A saved run's spec, less any settings that its model has since lost."""
+        offered = settings_of(create(fields["kind"], fields["model"]))
+        settings = {name: value for name, value in fields["settings"].items() if name in offered}
+        return cls(**{**fields, "settings": settings})
 
     def but(self, **changes: Any) -> "Spec":
         return replace(self, **changes)

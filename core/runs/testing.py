@@ -14,9 +14,10 @@ from ..evaluation.splits import FOLDS, PARTS
 from ..files import cache, progress
 from ..files.errors import InputError
 from ..files.words import stable_share
+from ..models import MODELS
 from ..spaces import open_space
 from ..taxonomy import wordnet
-from .lesson import Lesson
+from .data import RunData
 from .spec import Spec
 from .training import Run, train
 
@@ -40,25 +41,25 @@ def outcome(spec: Spec, split: str, swap: bool = False) -> Outcome:
 
 def _part(spec: Spec, part: str, swap: bool) -> Outcome:
     run = train(spec)
-    lesson = run.lesson
+    data = run.data
 
     def pairs() -> Pairs:
-        found = getattr(lesson.parts, part)
+        found = getattr(data.parts, part)
         if part == "train":
             hyponyms = set(
                 sorted(set(found.keys[0]), key=lambda word: stable_share(word, "sample"))[:TRAIN_TERMS]
             )
             found = found[np.array([word in hyponyms for word in found.keys[0]], bool)]
         if swap:
-            return swapped(lesson.covered(found.true, everywhere=True), is_true(lesson))
-        return lesson.as_examples(found, lesson.dataset.taxonomy)
+            return swapped(data.covered(found.true, everywhere=True), is_true(data))
+        return data.as_examples(found, data.dataset.taxonomy)
 
-    return tested(run, (part, swap), pairs, lambda: lesson.dataset.pairs.true)
+    return tested(run, (part, swap), pairs, lambda: data.dataset.pairs.true)
 
 
-def is_true(lesson: Lesson) -> Callable[[str, str], bool]:
+def is_true(data: RunData) -> Callable[[str, str], bool]:
     """A swapped pair counts as false unless the data, or WordNet, says that it is true."""
-    tests = [follows(lesson.dataset.taxonomy), follows(wordnet())]
+    tests = [follows(data.dataset.taxonomy), follows(wordnet())]
     return lambda hyponym, hypernym: any(test(hyponym, hypernym) for test in tests)
 
 
@@ -67,14 +68,14 @@ def tested(run: Run, name: object, pairs: Callable[[], Pairs], truth: Callable[[
 
     def build(folder: Path) -> None:
         offered = pairs()
-        known = run.lesson.covered(offered, everywhere=True)
-        if run.lesson.spec.kind == "classifier":
+        known = run.data.covered(offered, everywhere=True)
+        if run.data.spec.kind == "classifier":
             columns = {"score": run.model.score(known)}
         else:
             columns = ranked(run.model, known, truth()) if len(known) else {}
         (folder / "outcome.json").write_text(Outcome(known, columns, len(offered)).to_json())
 
-    folder = cache.entry("outcome", (run.key, run.lesson.listing, name), build)
+    folder = cache.entry("outcome", (run.key, run.data.listing, name), build)
     return Outcome.from_json((folder / "outcome.json").read_bytes())
 
 
@@ -124,12 +125,12 @@ def transfer_report(spec: Spec, dataset: Dataset) -> dict[str, Any]:
     run = train(spec)
     pairs = dataset.pairs if spec.kind == "classifier" else dataset.pairs.true
     result = tested(run, dataset.fingerprint, lambda: pairs, lambda: dataset.pairs.true)
-    return _names(spec, dataset, "test") | summary(result) | {"trained_on": run.lesson.dataset.name}
+    return _names(spec, dataset, "test") | summary(result) | {"trained_on": run.data.dataset.name}
 
 
 def _names(spec: Spec, dataset: Dataset, split: str) -> dict[str, Any]:
     names = {"task": dataset.name, "model": spec.model, "space": open_space(spec.space).name, "split": split}
-    if spec.model == "best" and not (learned := open_dataset(spec.data)).is_wordnet:
+    if MODELS[spec.kind][spec.model].reads_taxonomy and not (learned := open_dataset(spec.data)).is_wordnet:
         consulted = "without this task's words" if learned.hides_its_words else "whole"
         names["wordnet"] = consulted if spec.wordnet else "not used"
     return names

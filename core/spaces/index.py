@@ -35,12 +35,17 @@ class Index:
     def __len__(self) -> int:
         return len(self.vectors)
 
-    def search(self, queries: np.ndarray, k: int, exact: bool = True) -> Hits:
-        """The k nearest rows to each unit query. A zero query gets arbitrary rows with the score 0."""
+    def search(self, queries: np.ndarray, k: int, exact: bool = True, most_nodes: int = 0) -> Hits:
+        """The k nearest rows to each unit query. A zero query gets arbitrary rows with the score 0.
+
+        `most_nodes` limits Annoy's search, for a caller that can spare a few neighbours.
+        """
         k = min(k, len(self))
         forest = None if exact else self.forest
         if forest is None or k * 20 > forest.search_k:
             return top_k(queries, self.vectors, k)
+        if 0 < most_nodes < forest.search_k:
+            forest = forest._replace(search_k=most_nodes)
         return self._ask(forest, queries, k)
 
     @cached_property

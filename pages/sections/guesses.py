@@ -8,11 +8,12 @@ import streamlit as st
 from core.api import lookup
 from core.api.classifying import Scoring
 from core.api.predicting import evidence_in_words, predictions
-from core.api.preparing import DEFAULT_RUNS, ready_run, ready_space
+from core.api.preparing import DEFAULT_RUNS, ready_language_model, ready_run, ready_space
 from core.api.similarity import analogy, neighbours
 from core.api.terms import Spellings
 from core.datasets.lists import Query
 from core.evaluation.geometry import project
+from core.models import MODELS, language
 from core.runs.spec import Spec
 from core.runs.training import Run
 from core.spaces import DEFAULT_SPACE
@@ -37,11 +38,36 @@ def run_of(spec: Spec, title: str, ask: str = "") -> Run | None:
     return ready(title, ready_run, "" if default else ask, default, spec=spec.as_dict())
 
 
+def stand_in(spec: Spec) -> Spec:
+    """The spec itself, or that of the model that answers in its place until the language model is ready."""
+    other = MODELS[spec.kind][spec.model].stand_in
+    return spec.but(model=other) if other and language.why_missing() else spec
+
+
+def await_language_model(wanted: Spec, shown: Spec) -> None:
+    """Say which model has answered in the wanted one's place, and get the language model meanwhile."""
+    if not language.is_wanted():
+        return soft(f"These are the answers of {shown.model}, because the language model is switched off.")
+    soft(f"These are the answers of {shown.model}, until the language model is ready.")
+    ready(f"The answers of {wanted.model}", ready_language_model, default=True)
+
+
 def answers(taxonomy: Taxonomy, run: Run, query: Query, k: int, brief: bool = False) -> Row:
     """List a run's predictions, marked against the taxonomy."""
     row, senses = predictions(run, [query], k)[0], taxonomy.find(query.term)
+    if "gloss" in row and brief:
+        soft(f"Model-written definition: {row['gloss']}")
+    elif "gloss" in row and (corrected := _corrected(query.term, row["gloss"])):
+        row = predictions(run, [Query(query.term, corrected)], k)[0]
     if row.get("unsure") and not brief:
-        notice("The model is unsure. A definition would help.", "warning")
+        advice = (
+            "Check the definition."
+            if "gloss" in row
+            else ""
+            if query.definition
+            else "A definition would help."
+        )
+        notice(f"The model is unsure. {advice}", "warning")
 
     def item(answer: Row) -> str:
         concepts = [taxonomy.position[answer["id"]]] if "id" in answer else taxonomy.find(answer["term"])
@@ -57,6 +83,22 @@ def answers(taxonomy: Taxonomy, run: Run, query: Query, k: int, brief: bool = Fa
     hidden = "; the term's own edges are hidden from its look-ups" * bool(senses and not brief)
     soft(row.get("note") or f"{seen}{hidden}.")
     return row
+
+
+def _corrected(term: str, gloss: str) -> str:
+    """Show a model-written definition. Gives the user's correction of it, if there is one."""
+    slot = f"gloss of {term}"
+    typed = st.session_state.get(slot, gloss).strip()
+    corrected = "" if typed == gloss else typed
+    st.text_input(
+        "Your definition" if corrected else "Model-written definition, which you can correct",
+        gloss,
+        key=slot,
+        max_chars=5000,
+        placeholder=gloss,
+        help="The answers rest on this. The language model invents a definition for a word that it does not know.",
+    )
+    return corrected
 
 
 def geometry(chain: list[str], runs: dict[str, Run], rows: dict[str, Row]) -> None:
@@ -103,22 +145,22 @@ def nearest(taxonomy: Taxonomy, word: str, space: str, k: int = 8) -> list[Row]:
 
 
 def pair_check(taxonomy: Taxonomy, word: str, spec: Spec) -> None:
-    subheading(
-        "Is A a kind of B?", "The best classifier's verdict, worked out with the words' own edges hidden."
-    )
+    subheading("Is A a kind of B?", "The classifier's verdict, worked out with the words' own edges hidden.")
     left, right = st.columns(2)
     first = left.text_input("A", key="a", placeholder=word, max_chars=300, **KEPT).strip() or word
     second = right.text_input("B", "animal", key="b", max_chars=300, **KEPT).strip()
     if not second:
         return
+    spec = stand_in(spec)
     if run_of(spec, "The verdict", ask="Train the classifier"):
         row = Scoring([(first, second)], spec).rows()[0]
         if row["score"] is not None:
+            verdict = "Unsure" if row["unsure"] else "Yes" if row["is_hypernym"] else "No"
             strong(
-                "Yes" if row["is_hypernym"] else "No",
-                f"The model gives “{first} is a kind of {second}” {row['score']:.2f}.",
+                verdict, f"The model {row['model']} gives “{first} is a kind of {second}” {row['score']:.2f}."
             )
-        soft(row.get("note") or f"{taxonomy.name} {'has' if row['known'] else 'does not have'} this pair.")
+        known = {True: "has this pair", False: "does not have this pair", None: "lacks one of these words"}
+        soft(row.get("note") or f"{taxonomy.name} {known[row['known']]}.")
     if (common := taxonomy.lowest_common(taxonomy.find(first), taxonomy.find(second))) is not None:
         links.show(
             f"Lowest common hypernym: {links.link(taxonomy.label(common), taxonomy.ids[common])}", "common"

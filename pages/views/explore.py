@@ -38,23 +38,24 @@ if not typed.strip():
     soft("Type a word, such as bass, oat milk or Portugal.")
     st.stop()
 query = as_queries(typed.strip(), context)[0]
-spec = Spec("predictor", model, space, data)
+wanted = Spec("predictor", model, space, data)
+spec = guesses.stand_in(wanted)
 runs: dict[str, Run] = {}
 rows: dict[str, guesses.Row] = {}
 
 senses, chain, predicted, plotted = st.columns([3, 2.6, 3.2, 3], gap="medium")
 with senses:
     sense = facts.senses(taxonomy, *query)
+if sense is not None:
+    with chain:
+        path = facts.chain(taxonomy, query.term, sense, None)
 with predicted, guarded():
     subheading(
-        "Predicted hypernyms", f"Scores of `best` are probabilities; the others' are cosines. {guesses.MARKS}"
+        "Predicted hypernyms",
+        f"Scores of `best` and `rerank` are probabilities; the others' are cosines. {guesses.MARKS}",
     )
     if run := guesses.run_of(spec, "Predictions", ask="Train it" * (data == WORDNET)):
-        runs[model], rows[model] = run, guesses.answers(taxonomy, run, query, 7)
-with chain:
-    first: guesses.Row = next(iter(rows.get(model, {}).get("hypernyms", [])), {})
-    guess = taxonomy.position.get(first.get("id", ""), next(iter(taxonomy.find(first.get("term", ""))), None))
-    path = facts.chain(taxonomy, query.term, sense, guess)
+        runs[spec.model] = run
 
 others = [name for name in PAPER_MODELS if name != model and (name != "nn" or not runs)]
 columns = st.columns(len(others) + 1, gap="medium")
@@ -69,24 +70,38 @@ for name, column in zip(others, columns[1:], strict=True):
         subheading(f"The paper's {name}", choices.MODELS["predictor"][name].about)
         if run := guesses.run_of(spec.but(model=name), f"Answers of {name}", ask=f"Train {name}"):
             runs[name], rows[name] = run, guesses.answers(taxonomy, run, query, 6, brief=True)
+related, checked, analogous = st.columns(3, gap="medium")
+with analogous, guarded():
+    guesses.analogies(query.term, space)
+if sense is not None:
+    with related:
+        facts.relatives(taxonomy, sense)
+
+# What may wait for the language model comes last, so that the rest of the page is there meanwhile.
+if spec.model in runs:
+    with predicted, guarded():
+        if spec != wanted:
+            guesses.await_language_model(wanted, spec)
+        rows = {spec.model: guesses.answers(taxonomy, runs[spec.model], query, 7)} | rows
+if sense is None:
+    first: guesses.Row = next(iter(rows.get(spec.model, {}).get("hypernyms", [])), {})
+    guess = taxonomy.position.get(first.get("id", ""), next(iter(taxonomy.find(first.get("term", ""))), None))
+    with chain:
+        path = facts.chain(taxonomy, query.term, None, guess)
 with plotted, guarded():
     subheading(
         "Geometry",
         "The word (blue), its chain (grey) and each model's predicted point, on their two main axes (PCA).",
     )
-    if runs:
-        guesses.geometry(path, runs, rows)
+    if rows:
+        guesses.geometry(path, {name: runs[name] for name in rows}, rows)
     else:
         soft("The plot appears with the first prediction.")
-
-related, checked, analogous = st.columns(3, gap="medium")
 with checked, guarded():
-    guesses.pair_check(taxonomy, query.term, Spec("classifier", "best", space, data))
-with analogous, guarded():
-    guesses.analogies(query.term, space)
+    guesses.pair_check(
+        taxonomy, query.term, Spec("classifier", "rerank" if model == "rerank" else "best", space, data)
+    )
 with related:
-    if sense is not None:
-        facts.relatives(taxonomy, sense)
     records = [
         {
             "term": query.term,

@@ -59,7 +59,9 @@ with form:
     with st.expander("Settings"):
         settings = {key: ask(model, field) for key, field in settings_of(MODELS[kind][model]).items()}
         seed = st.number_input("Seed", 0, 2**31 - 1, 0, help="The same seed gives the same scores.")
-        wordnet = model != "best" or st.checkbox("Consult WordNet, when the data is something else", True)
+        wordnet = not MODELS[kind][model].reads_taxonomy or st.checkbox(
+            "Consult WordNet, when the data is something else", True
+        )
     if start:
         with guarded():
             spec = Spec(kind, model, space, data, settings=settings, seed=seed, wordnet=wordnet)
@@ -71,7 +73,7 @@ with results:
     if saved := choices.named(shelf().items("run")):
         runs.saved_run(open_item(choices.choose("Saved run", saved, "run", default=list(saved)[-1])))
     elif not busy:
-        subheading("An example: how the best predictor learned")
+        subheading("An example: how the rerank predictor learned")
         soft(
             "Press Train, and your own model's curves draw here as it learns. The job goes on if you leave or reload."
         )

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from benchmarks.browser import enter
+from benchmarks.browser import enter, server
 
 from .actions import cell, choose, download, press
 
@@ -20,7 +20,7 @@ def test_a_known_word_has_its_chain_predictions_and_plot(visit):
     expect(page.get_by_text("It saw this term in training; the term's own edges are hidden")).to_be_visible()
     expect(page.locator(".k-mark.direct").first).to_be_visible()
     expect(page.locator(".js-plotly-plot").first).to_contain_text("PC1")
-    assert b"predicted by best" in download(page, "coordinates")
+    assert b"predicted by " in download(page, "coordinates")
     page.reload()
     expect(page.locator(".k-chain")).to_contain_text("singer")
     page.locator(".k-chain a", has_text=re.compile("^musician")).click()
@@ -37,11 +37,28 @@ def test_a_new_term_gets_a_predicted_chain(visit):
     expect(page.get_by_text("The dashed step is a prediction.")).to_be_visible()
     expect(page.locator(".js-plotly-plot").first).to_contain_text("oat milk")
     enter(page, "B", "food")
-    expect(page.get_by_text("The model gives “oat milk is a kind of food”").locator("..")).to_contain_text(
-        "Yes"
-    )
+    expect(page.get_by_text("gives “oat milk is a kind of food”").locator("..")).to_contain_text("Yes")
     enter(page, "Word or phrase", "xqzvtpk")
     expect(page.get_by_text("The model is unsure")).to_be_visible()
+
+
+def test_a_model_written_definition_is_marked_and_can_be_corrected(visit):
+    page, label = visit("?word=udon"), "Model-written definition, which you can correct"
+    expect(page.get_by_role("textbox", name=label)).to_have_value(re.compile("noodle"))
+    expect(page.get_by_text("These are the answers of rerank")).to_have_count(0)
+    enter(page, label, "a breed of dog")
+    expect(page.get_by_role("textbox", name="Your definition")).to_have_value("a breed of dog")
+    expect(page.locator(".k-chain")).to_have_attribute("aria-label", re.compile("^udon → .*canine"))
+
+
+def test_without_the_language_model_rerank_answers_under_its_own_name(visit, monkeypatch):
+    monkeypatch.setenv("KINDOF_LANGUAGE_MODEL", "none")
+    with server() as without:
+        page = visit("?word=oat+milk", without.url)
+        expect(page.get_by_text("These are the answers of rerank")).to_be_visible()
+        expect(page.get_by_text("The model rerank gives")).to_be_visible()
+        assert b"predicted by rerank" in download(page, "coordinates")
+        page.close()
 
 
 def test_a_sentence_ranks_the_senses(visit):

@@ -1,5 +1,4 @@
-"""The `best` models. The predictor gathers candidate concepts and re-ranks them; the classifier reads its beliefs.
+"""`best`: `rerank` plus a language model, which writes missing definitions and scores pairs.
 
-predictor:  atlas → batch → signals (neighbours, wording, cosines, heads, background) → ranker → answers
-classifier: places (the predictor's beliefs, and lineage), entries → a small network
+A few learned weights join the two. For WordNet they learn from everyday words too; see `everyday.py`.
 """

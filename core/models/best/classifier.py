@@ -1,58 +1,98 @@
-"""The `best` classifier: is the second word among the ancestors that the predictor expects of the first?"""
+"""The `best` classifier: a logistic regression on the verdict of `rerank` and the language model's scores."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from ...datasets import Pairs
 from ...files import progress
-from ..base import Classifier, Weights
-from ..classifiers import learn_to_classify, probability
-from ..network import Training, apply, preset
-from .entries import entries
-from .places import Places
-from .practice import practice_pairs
+from .. import language
+from ..base import Base, Classifier, TrainingData, Weights
+from ..network import preset, sigmoid
+from ..rerank import lexical
+from ..rerank.training_pairs import training_pairs
+from .everyday import everyday_pairs
 
-MOST_PAIRS, MOST_TERMS = 40_000, 150_000
+BATCH = 256
+TOKENS = 28  # That the language model reads for a pair.
+LEXICON_CONCEPTS, MOST_PAIRS = 300, 2_000  # To learn from.
+LEXICON_WEIGHT = 0.3  # Of a pair of the lexicon's mostly rare words, beside an everyday pair.
+
+
+class Features(NamedTuple):
+    """Each has a value for each pair. `language` says what its own four mean."""
+
+    rerank: np.ndarray  # The log-odds of the `rerank` classifier.
+    cosine: np.ndarray
+    ending: np.ndarray  # The hyponym's last words are the hypernym.
+    likelihood: np.ndarray
+    prior: np.ndarray
+    agreement: np.ndarray
+    association: np.ndarray
+    familiarity: (
+        np.ndarray
+    )  # The hyponym's prior. With its length, this shows whether the model knows the word.
+    length: np.ndarray
 
 
 @dataclass
 class BestClassifier(Classifier):
-    about = "Asks where the best predictor would place each word, and compares the two places"
-    recipe = 3
+    about = "rerank, joined with what a small language model says of the pair"
+    version = 6
+    feature_names = Features._fields
+    reads_taxonomy = True
+    unsure_below = 0.7
+    stand_in = "rerank"
     epochs: int = preset("epochs", 30)
 
-    def learn(self) -> Weights:
-        train, dev = self._practice(self.material.train), self.material.dev[:2000]
-        parts = [
-            (np.vstack([*self._features(pairs)] or [np.zeros((0, 1))]), pairs.labels)
-            for pairs in (train, dev)
-        ]
-        settings = Training(
-            self.epochs, 0.01, max(64, len(train) // 32), l2=0.5, dropout=0.2, optimiser="adam"
-        )
-        return learn_to_classify(settings, [128, 64], self.material.seed, *parts, relu=True)
-
     def score(self, pairs: Pairs) -> np.ndarray:
-        scores = (probability(apply(self.weights, part, relu=True)) for part in self._features(pairs))
-        return np.concatenate([[], *scores])
+        return sigmoid(self.describe(pairs) @ self.weights["slopes"] + self.weights["shift"])
 
-    def _features(self, pairs: Pairs) -> Iterator[np.ndarray]:
-        """A batch at a time. Each word is placed once, unless there are too many to hold."""
-        size = len(pairs) + 1 if len(pairs.terms[0]) <= MOST_TERMS else MOST_TERMS // 2
-        for block in (pairs[start : start + size] for start in range(0, len(pairs), size)):
-            terms, x, y = block.terms
-            places = Places(self.material.teacher, terms)
-            for part in progress.batches(len(block), 2048, "Scoring pairs"):
-                columns = [places.features(x[part], y[part])]
-                if wordnet := self.material.consulted:
-                    columns.append(entries(wordnet, block[part]))
-                yield np.hstack(columns).astype(np.float32)
+    def describe(self, pairs: Pairs) -> np.ndarray:
+        """A row of features for each pair."""
+        language.announce(len(pairs), "pairs", TOKENS)
+        chances, rows = self.base.score(pairs).clip(1e-3, 1 - 1e-3), [np.zeros((0, len(self.feature_names)))]
+        for part in progress.batches(len(pairs), BATCH, "Asking the language model"):
+            hyponyms, hypernyms = (keys[part].tolist() for keys in pairs.keys)
+            asked = list(zip(hyponyms, hypernyms, strict=True))
+            features = Features(
+                rerank=np.log(chances[part] / (1 - chances[part])),
+                cosine=5
+                * (self.data.space.embed_texts(hyponyms) * self.data.space.embed_texts(hypernyms)).sum(
+                    axis=1
+                ),
+                ending=np.array([lexical.ends_in(x, h) for x, h in asked]),
+                likelihood=language.likelihood(asked),
+                prior=language.prior(hypernyms),
+                agreement=language.agreement(asked),
+                association=language.association(asked),
+                familiarity=language.prior(hyponyms),
+                length=np.array([min(len(hyponym), 30) for hyponym in hyponyms]),
+            )
+            rows.append(np.column_stack(features))
+        return np.vstack(rows)
 
-    def _practice(self, pairs: Pairs) -> Pairs:
-        draw = np.random.default_rng(self.material.seed)
-        lexical = self.material.teacher.material.taxonomy.lexical
-        if len(pairs) > MOST_PAIRS and lexical and not self.material.background:
-            pairs = practice_pairs(pairs, self.material.taxonomy, draw)
-        return pairs[draw.permutation(len(pairs))[:MOST_PAIRS]]
+    def learn(self) -> Weights:
+        from sklearn.linear_model import LogisticRegression
+
+        data = self.data
+        if not data.labelled and data.taxonomy.lexical:
+            # Another seed, so that these are not the pairs that rerank has learned from.
+            parts = [everyday_pairs(), training_pairs(data.taxonomy, LEXICON_CONCEPTS, data.seed + 1)]
+            weights = np.repeat([1, LEXICON_WEIGHT], list(map(len, parts)))
+        else:
+            parts = [data.train[np.random.default_rng(data.seed).permutation(len(data.train))[:MOST_PAIRS]]]
+            weights = np.ones(len(parts[0]))
+        table = np.vstack([self.describe(pairs) for pairs in parts])
+        labels = np.concatenate([pairs.labels for pairs in parts])
+        # A graded pair counts partly as true and partly as false.
+        fitted = LogisticRegression(max_iter=1000).fit(
+            np.vstack([table, table]),
+            np.repeat([1, 0], len(table)),
+            np.r_[labels * weights, (1 - labels) * weights],
+        )
+        return {"slopes": fitted.coef_[0], "shift": fitted.intercept_}
+
+    def builds_on(self, data: TrainingData) -> Base:
+        return Base("classifier", "rerank", {"epochs": self.epochs})

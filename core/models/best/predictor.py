@@ -1,136 +1,151 @@
-"""The `best` predictor: gather candidate concepts, then re-rank them."""
+"""The `best` predictor."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
-from scipy.sparse import vstack
 
 from ...datasets.lists import Query
 from ...files import progress
-from ...files.errors import InputError
 from ...files.words import key
-from ..base import Answer, Predictor, Weights, setting
-from . import ranker
-from .answers import Answers
-from .atlas import Atlas
-from .background import Background
-from .batch import Batch
-from .exercises import Exercise, exercises, held_out
-from .heads import FEWEST_CONCEPTS, Heads, learn_heads
-from .lineage import learn_lineage
-from .signals import CANDIDATES, Gathered, gather
-from .sparse import Votes, from_dicts, from_hits, pick
+from ...spaces.search import unit
+from .. import language
+from ..base import Answer, Base, Predictor, TrainingData, Weights, setting
+from ..rerank import lexical
+from ..rerank.explain import explain
+from ..rerank.index import TaxonomyIndex, Votes
+from ..rerank.rank import Lists, learn_ranker, rank
+from ..rerank.retrieve import Retrieved
+from ..rerank.training_queries import training_queries
+from .describe import Features, Opinions, describe, rule_of_thumb, shortlist
+from .everyday import EverydayTerms, everyday_queries
 
-BATCH = 512
-FEW_EXERCISES, MOST_EXERCISES = 4_000, 40_000  # For the ranker, without heads of its own and with them.
-SOURCES = ("names", "texts", "heads", "kin", "spelling", "definition", "cosine", "prior", "wordnet")
+BATCH = 128
+TOKENS = 60  # That the language model reads and writes for a term.
+CONTEXT = 12.0  # How much a cosine of 1 adds to the log-probability of a sense.
+HIDDEN = (32,)
+LEXICON_QUERIES, OTHER_QUERIES = 1_200, 200  # To learn from, at most.
 
 
 @dataclass
 class BestPredictor(Predictor):
-    about = "Gathers candidates from neighbours, spelling and the definition, and re-ranks them"
-    recipe = 3
-    head_epochs: int = setting(
-        22, "Epochs for the projection heads, which only large taxonomies train", within=(1, 500)
-    )
-    epochs: int = setting(30, "Epochs for the ranker, at most; large taxonomies need fewer", within=(1, 500))
-    without: str = setting("nothing", "A kind of signal that the ranker does not get", "nothing", *SOURCES)
-
-    @cached_property
-    def atlas(self) -> Atlas:
-        return Atlas(self.material.taxonomy, self.material.space, self.material.candidates)
-
-    @cached_property
-    def answers(self) -> Answers:
-        return Answers(self.atlas)
-
-    @cached_property
-    def background(self) -> Background | None:
-        wordnet = self.material.background
-        return Background(self.atlas, wordnet.atlas, wordnet.beliefs) if wordnet else None
-
-    @cached_property
-    def heads(self) -> Heads | None:
-        """Its own, or else WordNet's if those are for this space."""
-        for model in (self, self.material.background):
-            if (
-                model
-                and "hyponym.0.bias" in model.weights
-                and model.material.space.fingerprint == self.material.space.fingerprint
-            ):
-                return Heads(model.weights, self.atlas)
-        return None
-
-    def learn(self) -> Weights:
-        taxonomy, seed = self.material.taxonomy, self.material.seed
-        if not any(taxonomy.parents):
-            raise InputError("training needs true pairs, and the training part has none", taxonomy.name)
-        embedded = np.flatnonzero(
-            np.asarray(self.atlas.names.vectors.any(axis=1))[self.atlas.label_rows[: len(taxonomy)]]
-        )
-        if not any(taxonomy.parents[concept] for concept in embedded.tolist()):
-            raise InputError(
-                f"training needs true pairs whose words {self.material.space.name} knows", taxonomy.name
-            )
-        self.weights, practice, most = {}, embedded, FEW_EXERCISES
-        if len(embedded) >= FEWEST_CONCEPTS and not self.material.background:
-            practice, most = embedded[held_out(taxonomy)[embedded]], MOST_EXERCISES
-            kept_out = np.isin(np.arange(self.atlas.size), practice)
-            self.weights = learn_heads(self.atlas, kept_out, seed, self.head_epochs)
-            self.weights |= learn_lineage(
-                self.atlas, self.atlas.names_apart_from(kept_out), seed, self.head_epochs
-            )
-        examples = self.examples(exercises(taxonomy, practice, most, seed))
-        return self.weights | ranker.learn_ranker(examples, seed, self.epochs)
-
-    def examples(self, tasks: list[Exercise]) -> ranker.Examples:
-        filled, credit = (np.zeros((len(tasks), CANDIDATES), kind) for kind in (bool, np.float32))
-        queries, credits, weights, keep_synonyms = zip(*tasks, strict=True)
-        for part in progress.batches(len(tasks), BATCH, "Gathering examples for the ranker"):
-            gathered = self._gather(Batch(self.atlas, queries[part], keep_synonyms[part]), exact=True)
-            if not part.start:
-                names = self._used(gathered)
-                features = np.zeros((len(tasks), CANDIDATES, len(names)), np.float16)
-            features[part], filled[part] = ranker.stack(gathered, names), gathered.filled
-            credit[part] = pick(from_dicts(credits[part], self.atlas.size), gathered.concepts) * filled[part]
-        return ranker.Examples(names, features, filled, credit, np.array(weights, np.float32))
-
-    def _gather(self, batch: Batch, exact: bool) -> Gathered:
-        return gather(batch, self.heads, self.background, exact)
-
-    def _used(self, gathered: Gathered) -> list[str]:
-        return [name for name in gathered.features if not name.startswith(f"{self.without}:")]
-
-    def judge(self, batch: Batch, exact: bool) -> tuple[np.ndarray, np.ndarray]:
-        """Each query's candidates, and the probability that each is a direct hypernym."""
-        gathered = self._gather(batch, exact)
-        features = ranker.stack(gathered, self._used(gathered))
-        return gathered.concepts, ranker.probabilities(self.weights, features, gathered.filled)
-
-    def beliefs(self, queries: Sequence[Query], exact: bool = True) -> Votes:
-        parts = (
-            Batch(self.atlas, queries[part])
-            for part in progress.batches(len(queries), BATCH, "Placing terms")
-        )
-        return vstack(
-            [from_hits(*self.judge(batch, exact), self.atlas.size) for batch in parts], format="csr"
-        )
+    about = "rerank, with a small language model that writes missing definitions and scores the candidates"
+    version = 4
+    feature_names = Features._fields
+    reads_taxonomy = True
+    unsure_below = 0.53
+    stand_in = "rerank"
+    epochs: int = setting(30, "Epochs for the rankers, at most; large taxonomies need fewer", within=(1, 500))
 
     def rank(self, queries: Sequence[Query], k: int, exact: bool = False) -> list[list[Answer]]:
-        answers = []
-        for part in progress.batches(len(queries), BATCH, "Placing terms"):
-            batch = Batch(self.atlas, queries[part])
-            for at, (concepts, scores) in enumerate(zip(*self.judge(batch, exact), strict=True)):
-                found = {
-                    c: score for c, score in zip(concepts.tolist(), scores.tolist(), strict=True) if score
-                }
-                answers.append(self.answers(batch, at, found, k))
-        return answers
+        rows = []
+        for opinions, concepts, features in self._describe(queries, exact):
+            scores = dict(zip(concepts, rank(self.weights, features).tolist(), strict=True))
+            # The candidates that missed the shortlist follow it, in the order of rerank.
+            least = min(scores.values(), default=1)
+            scores = {concept: score * least for concept, score in opinions.mixed().items()} | scores
+            scores |= self._by_context(opinions.found, scores)
+            gloss = opinions.gloss.text if opinions.gloss else ""
+            rows.append(
+                [answer._replace(gloss=gloss) for answer in explain(self.index, opinions.found, scores, k)]
+            )
+        return rows
+
+    def _describe(
+        self, queries: Sequence[Query], exact: bool, hidden: Sequence[set[int]] = ()
+    ) -> Iterator[tuple[Opinions, list[int], np.ndarray]]:
+        """For each query, its shortlist and their features."""
+        language.announce(len(queries), "terms", TOKENS)
+        for part in progress.batches(len(queries), BATCH, "Asking the language model"):
+            batch = self._opinions(queries[part], exact, hidden[part])
+            shortlists = [shortlist(self.index, opinions) for opinions in batch]
+            names = [list(map(self.index.spelling, concepts)) for concepts in shortlists]
+            terms = [key(query.term) for query in queries[part]]
+            likelihoods = language.likelihoods(list(zip(terms, names, strict=True)))
+            listed = list(dict.fromkeys(chain(*shortlists)))
+            priors = language.prior(list(map(self.index.spelling, listed)))
+            vectors = self.data.space.embed_texts(list(map(self._text, listed)))
+            rows = {concept: row for row, concept in enumerate(listed)}
+            for opinions, concepts, chances in zip(batch, shortlists, likelihoods, strict=True):
+                own = [rows[concept] for concept in concepts]
+                yield (
+                    opinions,
+                    concepts,
+                    describe(self.index, opinions, concepts, chances, priors[own], vectors[own]),
+                )
+
+    def _opinions(self, queries: Sequence[Query], exact: bool, hidden: Sequence[set[int]]) -> list[Opinions]:
+        """Ask rerank twice: about the term alone, and with its definition, which is written if need be."""
+        undefined = [key(query.term) for query in queries if not query.definition]
+        written = iter(language.define(undefined))
+        glosses = [None if query.definition else next(written) for query in queries]
+        bare = [Query(query.term) for query in queries]
+        full = [Query(q.term, gloss.text) if gloss else q for q, gloss in zip(queries, glosses, strict=True)]
+        runs = (self.base.probabilities(asked, exact, hidden) for asked in (bare, full))
+        batch = []
+        for gloss, (_, alone), (found, defined) in zip(glosses, *runs, strict=True):
+            if gloss and not alone:  # The space lacks the term, so an answer would rest on the gloss alone.
+                defined = {}
+            batch.append(Opinions(found, gloss, alone, defined, *self._everyday.votes(found)))
+        return batch
+
+    def _by_context(self, found: Retrieved, scores: Votes) -> Votes:
+        """The rankers favour a word's old and common senses, and so take a *gaming mouse* for a rodent.
+        The head's scores are therefore dealt out again, by how well each sense fits the rest of the term."""
+        head = max(found.votes.ending, key=found.votes.ending.__getitem__, default=None)
+        senses = [
+            sense
+            for sense in scores
+            if head is not None and self.index.labels[sense] == self.index.labels[head]
+        ]
+        if len(senses) < 2 or not self.data.taxonomy.lexical:
+            return {}
+        [name], term = self.index.name_vectors(senses[:1]), found.term_vector
+        fits = self.data.space.embed_texts(list(map(self._text, senses))) @ unit(term - (name @ term) * name)
+        chances = np.array([scores[sense] for sense in senses])
+        order = np.argsort(-np.log(chances + 0.01) - CONTEXT * fits)
+        return dict(zip([senses[at] for at in order], sorted(chances.tolist(), reverse=True), strict=True))
+
+    def _text(self, concept: int) -> str:
+        taxonomy = self.data.taxonomy
+        if concept >= len(taxonomy):
+            return self.index.labels[concept]
+        return lexical.entry(", ".join(taxonomy.names[concept][:3]), taxonomy.definitions[concept])
+
+    def learn(self) -> Weights:
+        lexicon, seed = self.data.taxonomy.lexical, self.data.seed
+        everyday = everyday_queries(self.index)
+        terms = [one.query.term for one in everyday]
+        entries = [
+            lexical.entry(term, line.text) for term, line in zip(terms, language.define(terms), strict=True)
+        ]
+        self.weights = {"everyday": self.data.space.embed_texts(entries).astype(np.float16)}
+        # Another seed, so that a lexicon's queries are mostly new to rerank.
+        asked = (
+            training_queries(self.index, LEXICON_QUERIES if lexicon else OTHER_QUERIES, seed + 1) + everyday
+        )
+        described = self._describe([one.query for one in asked], True, [one.hidden for one in asked])
+        features, labels = [], []
+        for one, (_, concepts, table) in zip(asked, described, strict=True):
+            if concepts:
+                features.append(table)
+                labels.append([float(concept in one.labels) for concept in concepts])
+        return self.weights | learn_ranker(
+            Lists.of(features, labels), rule_of_thumb(), HIDDEN, self.epochs, seed
+        )
+
+    def builds_on(self, data: TrainingData) -> Base:
+        return Base("predictor", "rerank", {"epochs": self.epochs})
+
+    @property
+    def index(self) -> TaxonomyIndex:
+        return self.base.index
+
+    @cached_property
+    def _everyday(self) -> EverydayTerms:
+        return EverydayTerms(everyday_queries(self.index), self.weights["everyday"])
 
     def saw(self, term: str) -> bool:
-        return any(
-            self.material.taxonomy.parents[sense]
-            for sense in self.material.taxonomy.senses.get(key(term), ())
-        )
+        return self.base.saw(term) or key(term) in self._everyday.terms

@@ -1,10 +1,8 @@
-"""The material that a spec gives its model: the data in the space, less whatever is held out."""
+"""The training data that a spec gives its model: the data in the space, less whatever is held out."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import fields
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import compress
-from typing import Any
 
 import numpy as np
 
@@ -13,11 +11,9 @@ from ..datasets.dataset import taxonomy_of
 from ..datasets.lists import read_terms
 from ..datasets.negatives import with_negatives
 from ..evaluation.splits import Split, hidden_leaves, split
-from ..files import cache
 from ..files.errors import InputError
 from ..files.source import open_source
-from ..models import Model
-from ..spaces import DEFAULT_SPACE, Vocabulary, open_space
+from ..spaces import Vocabulary, open_space
 from ..taxonomy import Taxonomy, wordnet
 from ..taxonomy.edit import detach, subset, without
 from .spec import Spec
@@ -25,28 +21,22 @@ from .spec import Spec
 MOST_TRUE_PAIRS = 100_000  # For a classifier that makes its own false ones.
 
 
-class Lesson:
-    """Implements `models.base.Material`. Each part is built when it is first asked for."""
+class RunData:
+    """Implements `models.base.TrainingData`. Each part is built when it is first asked for."""
 
-    def __init__(self, spec: Spec, trained: Callable[[Spec], Any]) -> None:
+    def __init__(self, spec: Spec) -> None:
         self.spec, self.seed = spec, spec.seed
-        self._trained = trained  # Gives another spec's model, for the models that build on one.
         self.dataset: Dataset = open_dataset(spec.data)
         self.space = open_space(spec.space)
         self._others = [open_space(other) for other in spec.among]
         self._candidates = open_source(spec.candidates) if spec.candidates else None
         self._unseen = open_dataset(spec.unseen) if spec.unseen else None
 
-    def key(self, model: Model) -> str:
-        """A hash of everything that the weights depend on, by content."""
-        spec = self.spec
-        settings = {field.name: getattr(model, field.name) for field in fields(model) if field.init}
-        uses_others = spec.model == "best" and not self.dataset.is_wordnet
-        return cache.digest(
-            [model.recipe, spec.kind, spec.model, settings, spec.seed, spec.holdout],
-            [self.space.fingerprint, self.dataset.fingerprint, self._unseen and self._unseen.fingerprint],
-            uses_others and [spec.wordnet, spec.kind == "predictor" and self.listing],
-        )
+    @property
+    def fingerprints(self) -> list[str | None]:
+        """Of the space, the data, and the words that are removed from it."""
+        unseen = self._unseen.fingerprint if self._unseen else None
+        return [self.space.fingerprint, self.dataset.fingerprint, unseen]
 
     @property
     def listing(self) -> list[str]:
@@ -124,26 +114,14 @@ class Lesson:
         terms = [name for names in self.dataset.taxonomy.names for name in names]
         return self.space.vocabulary_of(self.candidates or terms)
 
-    @cached_property
-    def background(self) -> Any:
-        """Terms reach it by name, so it may as well be the one in the default space, which is ready."""
-        return self._wordnet_in(DEFAULT_SPACE)
+    @property
+    def labelled(self) -> bool:
+        return self.dataset.labelled
 
     @property
-    def consulted(self) -> Taxonomy | None:
-        return wordnet() if self._may_consult and not self.dataset.hides_its_words else None
-
-    @property
-    def _may_consult(self) -> bool:
+    def may_use_wordnet(self) -> bool:
         return self.spec.wordnet and not self.dataset.is_wordnet
 
-    @cached_property
-    def teacher(self) -> Any:
-        own = self.spec.but(kind="predictor", settings={}, among=())
-        return (self.dataset.labelled and self._wordnet_in(self.spec.space)) or self._trained(own)
-
-    def _wordnet_in(self, space: str) -> Any:
-        if not self._may_consult:
-            return None
-        unseen = self.spec.data if self.dataset.hides_its_words else None
-        return self._trained(Spec("predictor", space=space, unseen=unseen))
+    @property
+    def wordnet(self) -> Taxonomy | None:
+        return wordnet() if self.may_use_wordnet and not self.dataset.hides_its_words else None

@@ -56,7 +56,8 @@ def test_predict(kindof):
 def test_classify_keeps_the_users_columns(kindof, write, tmp_path):
     pairs = write("a.csv", "score,child,parent,comment\n1,dog,animal,=1+1\n0,dog,furniture,\n")
     _, rows, _ = kindof("classify", pairs, "--json")
-    assert [list(row) for row in rows] == [["hyponym", "hypernym", "score", "is_hypernym", "known"]] * 2
+    fields = ["hyponym", "hypernym", "model", "score", "is_hypernym", "unsure", "known"]
+    assert [list(row) for row in rows] == [fields] * 2
     assert kindof("classify", pairs, "--out", tmp_path / "out.csv")[:2] == (0, "")
     first, second = csv.DictReader((tmp_path / "out.csv").read_text().splitlines())
     assert (first["score"], first["comment"], float(first["score 2"])) == ("1", "'=1+1", rows[0]["score"])

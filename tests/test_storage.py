@@ -135,7 +135,7 @@ def test_a_saved_run_outlives_the_cache_and_protects_its_data(own_home, toy, mon
     monkeypatch.setattr("core.models.predictors.Affine.learn", None)
     assert train(spec).key == saved.details["key"]
     assert not is_outdated(saved)
-    monkeypatch.setattr("core.models.predictors.Affine.recipe", 2)
+    monkeypatch.setattr("core.models.predictors.Affine.version", 2)
     assert is_outdated(saved)
     with pytest.raises(InputError, match="used by mine"):
         Shelf().delete(upload)

@@ -47,7 +47,7 @@ class Trial:
 
 
 def placer(taxonomy: str | Path, space: str | Path = DEFAULT_SPACE, wordnet: bool = True) -> Spec:
-    return Spec("predictor", "best", str(space), str(taxonomy), wordnet=wordnet)
+    return Spec("predictor", "rerank", str(space), str(taxonomy), wordnet=wordnet)
 
 
 def audit(taxonomy: str | Path, space: str | Path = DEFAULT_SPACE, wordnet: bool = True) -> dict[str, Any]:

@@ -17,8 +17,10 @@ def beside_own_columns(scorings: Sequence[Scoring], most: int | None = None) -> 
     ]
     for scoring in scorings:
         prefix = f"{scoring.run.spec.model} " if len(scorings) > 1 else ""
-        fields = ["score", "is_hypernym"] + (["known", "note"] if scoring is scorings[-1] else [])
-        names = _distinct(names + [prefix + field for field in fields[:2]] + fields[2:])
+        own = ["score", "is_hypernym"] + (["unsure"] if scoring.run.model.unsure_below else [])
+        shared = ["known", "note"] if scoring is scorings[-1] else []
+        fields = own + shared
+        names = _distinct(names + [prefix + field for field in own] + shared)
         for record, row in zip(records, scoring.rows(most), strict=True):
             record.update(zip(names[-len(fields) :], map(row.get, fields), strict=True))
     return records

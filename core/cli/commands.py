@@ -82,6 +82,7 @@ def predict(given: Namespace) -> None:
             "unsure" * row.get("unsure", False),
             "seen in training" * row["seen_in_training"],
         ]
+        remarks.append(row.get("gloss") and f"model-written definition: {row['gloss']}")
         remarks.append(row["known"] and f"known: {', '.join(row['known'])}")
         return _ranked(row | {"note": "; ".join(filter(None, remarks))}, list(map(line, row["hypernyms"])))
 
@@ -98,10 +99,8 @@ def classify(given: Namespace) -> None:
     from ..runs.spec import Spec
 
     check_out(given)
-    scoring = Scoring(
-        given.file,
-        Spec("classifier", given.model, given.space, given.train or WORDNET, wordnet=given.wordnet),
-    )
+    data = WORDNET if given.train is None else given.train
+    scoring = Scoring(given.file, Spec("classifier", given.model, given.space, data, wordnet=given.wordnet))
     rows = scoring.rows() if given.json or not given.out else []
     show(given, rows, lambda row: [row], lambda: beside_own_columns([scoring]))
 

@@ -9,8 +9,8 @@ from types import SimpleNamespace
 from typing import Any
 
 from ..files import progress
-from ..files.download import hub_file
-from ..files.errors import InputError, MissingError
+from ..files.download import hub_file, hub_folder
+from ..files.errors import InputError
 from ..files.folders import ASSETS
 from .encoder import Encoder
 
@@ -30,7 +30,7 @@ def install_minilm(folder: Path) -> None:
 
 def install_named(name: str, folder: Path) -> None:
     """Export an encoder from a folder or the hub. Only safetensors and transformers' own classes are loaded."""
-    source = Path(name) if Path(name).is_dir() else _download(name)
+    source = Path(name) if Path(name).is_dir() else hub_folder(name)
     progress.step(f"Converting {name}")
     pooling = _pooling(source, name)
     import torch
@@ -51,21 +51,6 @@ def install_named(name: str, folder: Path) -> None:
         raise InputError(f"{cause} ({str(error).splitlines()[0]})", name) from error
     _quantise(folder / "exported.onnx", folder, pooling)
     (folder / "exported.onnx").unlink()
-
-
-def _download(name: str) -> Path:
-    from huggingface_hub import snapshot_download
-
-    progress.step(f"Downloading {name}")
-    try:
-        return Path(
-            snapshot_download(name, allow_patterns=["*.json", "*.safetensors", "vocab.txt", "merges.txt"])
-        )
-    except Exception as error:  # The hub's client raises its HTTP library's errors as well as its own.
-        raise MissingError(
-            f"“{name}” is no file or folder here, and cannot be downloaded from https://huggingface.co. "
-            "Check the name, or download the model and give its folder."
-        ) from error
 
 
 def _pooling(source: Path, name: str) -> str:

@@ -38,7 +38,7 @@ def side_by_side() -> None:
         for space, name in choices.spaces().items()
         for model in MODELS[kind]
     }
-    specs = stock | {item.reference: Spec(**item.details["spec"]) for item in own}
+    specs = stock | {item.reference: Spec.saved(item.details["spec"]) for item in own}
     names = choices.named(own, {name: name for name in stock})
     examples = EXAMPLE_CLASSIFIERS if kind == "classifier" else ("offset", "nn", "constant")
     default = [item.reference for item in own[:3]] + [f"{model} · {DEFAULT_SPACE}" for model in examples]

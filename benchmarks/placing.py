@@ -94,7 +94,7 @@ def out_of_fold() -> list[Asked]:
 
 @cache
 def factors(without_fold: int | None = None) -> np.ndarray:
-    """The few weights that join the ranker and the language model. A hidden leaf counts four times, as they are fewer."""
+    """The weights that join the ranker and the language model. Hidden leaves are few, so each counts four times."""
     asked = [one for one in out_of_fold() if one.fold != without_fold and one.case.verdict == "new"]
     asked = [one for one in asked if one.part == "real"] + 4 * [one for one in asked if one.part == "leaves"]
     shortlists = ([parent for parent, _ in one.placement.parents[: len(one.evidence)]] for one in asked)
@@ -169,7 +169,6 @@ def other_taxonomies() -> None:
     """By the trial that `kindof audit` shows."""
     names = (
         "taxonomies/environment.tsv",
-        "taxonomies/food.tsv",
         "published/whatnot.json",
         "published/physh.ttl",
     )

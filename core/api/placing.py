@@ -70,7 +70,7 @@ def answering(model: str) -> str:
     if model not in MODELS:
         raise InputError(f"“{model}” does not place terms. Use {' or '.join(MODELS)}.")
     if model == "best" and (reason := language.why_missing()):
-        progress.note(f"{reason} The model rerank answers in place of best.")
+        progress.note(f"rerank answers in place of best. {reason}")
         return "rerank"
     return model
 

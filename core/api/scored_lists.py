@@ -23,7 +23,12 @@ def every_row(scoring: Scoring, most: int | None = None) -> list[dict[str, Any]]
 
     def unscored(line: int, cells: list[str]) -> dict[str, Any]:
         words = {role: cell(cells, table.columns[role]) for role in ("hyponym", "hypernym")}
-        return dict.fromkeys(rows[0]) | words | {"note": f"This row has {reasons[line]}."}
+        return (
+            dict.fromkeys(rows[0])
+            | words
+            | {"model": rows[0]["model"]}
+            | {"note": f"This row has {reasons[line]}."}
+        )
 
     return [scored.get(line) or unscored(line, cells) for line, cells in table.body[:most]]
 
@@ -40,8 +45,10 @@ def beside_own_columns(scorings: Sequence[Scoring], most: int | None = None) -> 
     records = [dict(zip(names, values, strict=True)) for values in zip(*columns, strict=True)]
     for scoring in scorings:
         prefix = f"{scoring.run.spec.model} " if len(scorings) > 1 else ""
-        fields = ["score", "is_hypernym"] + (["known", "note"] if scoring is scorings[-1] else [])
-        names = _distinct(names + [prefix + field for field in fields[:2]] + fields[2:])
+        own = ["score", "is_hypernym"] + (["unsure"] if scoring.run.model.unsure_below else [])
+        shared = ["known", "note"] if scoring is scorings[-1] else []
+        fields = own + shared
+        names = _distinct(names + [prefix + field for field in own] + shared)
         for record, row in zip(records, every_row(scoring, most), strict=True):
             record.update(zip(names[-len(fields) :], map(row.get, fields), strict=True))
     return records

@@ -104,12 +104,10 @@ def predict(given: Namespace) -> None:
         return shown | {"evidence": predicting.evidence_in_words(answer)}
 
     def lines(row: Row) -> list[Row]:
-        remarks = [
-            row.get("note"),
-            "unsure" * row.get("unsure", False),
-            "seen in training" * row["seen_in_training"],
-        ]
+        flags = {"unsure": row.get("unsure"), "seen in training": row["seen_in_training"]}
+        remarks = [row.get("note"), *(flag for flag, is_set in flags.items() if is_set)]
         remarks.append(row["known"] and f"known: {', '.join(row['known'])}")
+        remarks.append(row.get("gloss") and f"model-written definition: {row['gloss']}")
         return _ranked(row | {"note": "; ".join(filter(None, remarks))}, list(map(line, row["hypernyms"])))
 
     options = given.model, given.space, file_given(given, "train"), given.candidates, given.wordnet

@@ -106,9 +106,10 @@ def examples() -> Iterator[Example]:
             ),
         ]
         plan += [
-            ("small", small, cases.simulated(small, strays, 8), True)
+            ("small", small, cases.simulated(small, strays, 8) + _categories(small, 4), True)
             for small in _small_trees(taxonomy, draw)
         ]
+        plan.append(("simulated", taxonomy, _categories(taxonomy, 40), True))
         for origin, asked_of, asked, wordnet in plan:
             yield from (Example(shop, origin, *one) for one in described(asked_of, asked, wordnet))
     for taxonomy in fields:
@@ -116,7 +117,10 @@ def examples() -> Iterator[Example]:
             names[0] for other in [*shops.values(), *fields] if other is not taxonomy for names in other.names
         ]
         for asked_of, most in [(taxonomy, 40), *((small, 6) for small in _small_trees(taxonomy, draw, 2))]:
-            asked = [_as_new_word(case, draw) for case in cases.simulated(asked_of, strays, most)]
+            asked = [
+                _as_new_word(case, draw)
+                for case in cases.simulated(asked_of, strays, most) + _categories(asked_of, most // 3)
+            ]
             asked += _synonyms(asked_of, draw, most)
             yield from (Example("wordnet", "simulated", *one) for one in described(asked_of, asked))
 
@@ -130,6 +134,18 @@ def _simulated(taxonomy: Taxonomy, strays: list[str], draw: random.Random, **mos
     return [
         case for kind, count in most.items() for case in [one for one in made if one.kind == kind][:count]
     ]
+
+
+def _categories(taxonomy: Taxonomy, most: int) -> list[Case]:
+    """Whole branches taken out, or the ranker would file a new *Vegetables* under *Fruit*."""
+    draw = random.Random(len(taxonomy))
+    inner = [
+        concept for concept, parents in enumerate(taxonomy.parents) if parents and taxonomy.children[concept]
+    ]
+    made = (
+        cases.among_siblings(taxonomy, concept, draw) for concept in draw.sample(inner, min(most, len(inner)))
+    )
+    return [case for case in made if case]
 
 
 def _everyday(draw: random.Random, strays: list[str]) -> tuple[Taxonomy, list[Case]]:
@@ -166,9 +182,9 @@ def _everyday(draw: random.Random, strays: list[str]) -> tuple[Taxonomy, list[Ca
         asked += [
             Case("sibling", Question(name), [parent]) for name in draw.sample(others, min(4, len(others)))
         ]
-    return builder.build("everyday"), asked + [
-        Case("outside", Question(term)) for term in draw.sample(strays, 3)
-    ]
+    taxonomy = builder.build("everyday")
+    asked += [Case("outside", Question(term)) for term in draw.sample(strays, 3)]
+    return taxonomy, asked + _categories(taxonomy, 2)
 
 
 def _grown(taxonomy: Taxonomy, real: list[Case]) -> Taxonomy:

@@ -277,7 +277,7 @@ def test_work_saved_in_format_1_opens_whole(tmp_path, monkeypatch):
     [item], [run], [pairs] = (Shelf().items(kind) for kind in ("review", "run", "pairs"))
     review = Review(item.reference)
     assert review.decisions == {0: Choice("new", "#fruit"), 1: Choice("outside")}
-    assert review.sure(0).keys() == {2}
+    assert review.sure(0) == {2: Choice("new", "#bread")}
     review.decide({2: Choice("new", "#bread")})
     grown = tree_of(Source("a.ttl", Review(item.reference).growth().file()))
     assert [grown.path(grown.find(term)[0])[1] for term in ("Figs", "Baguettes")] == ["Fruit", "Bread"]

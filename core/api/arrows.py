@@ -16,6 +16,7 @@ from ..taxonomy import Taxonomy
 from ..taxonomy.wordnet import frequencies
 
 MOST_ARROWS, MOST_SENSES = 20_000, 8
+DEEP = 15  # A long chain has about so many concepts.
 FAMILIAR_WITHIN = 4  # steps below a hypernym
 
 
@@ -41,7 +42,7 @@ def fitting_senses(taxonomy: Taxonomy, space: Space, senses: dict[str, list[int]
     lines = {sense: {sense, *taxonomy.ancestors([sense])} for some in senses.values() for sense in some}
 
     def kinship(one: int, other: int) -> float:
-        return 2 * len(lines[one] & lines[other]) / (len(lines[one]) + len(lines[other]))
+        return len(lines[one] & lines[other]) / DEEP
 
     alone = {word: _usualness(taxonomy, space, word, own) for word, own in senses.items()}
     likely = {word: softmax(scores / 0.07) for word, scores in alone.items()}

@@ -41,7 +41,8 @@ def _sense(taxonomy: Taxonomy, concept: int, lemma: str) -> dict[str, Any]:
 def lacks_noun(taxonomy: Taxonomy, word: str, context: str = "") -> bool:
     """Whether a word may be meant as a noun that the taxonomy lacks. *To whisper*, *sung* and *I podcast* are verbs."""
     parts = {taxonomy.pos[sense] for sense in taxonomy.find(word)}
-    inflected_verb = parts == {"v"} and key(word) not in taxonomy.senses and not word.lower().endswith("s")
+    verbs = {lemma for sense, lemma in taxonomy.readings(word).items() if taxonomy.pos[sense] == "v"}
+    inflected_verb = verbs and key(word) not in verbs and not word.lower().endswith("s")
     used_as_verb = re.search(rf"\b(to|i|we|you|they) {re.escape(word)}\b|^to ", context, re.IGNORECASE)
     return "n" not in parts and not inflected_verb and not ("v" in parts and used_as_verb)
 

@@ -145,10 +145,11 @@ class Review:
     def sure(self, threshold: float) -> dict[int, Choice]:
         """The open rows' verdicts that reach the threshold. A second spelling becomes another name of the first."""
         choices = {
-            row: Choice(found["verdict"], (found["target"] or {}).get("id", ""))
+            row: Choice(found["verdict"], target)
             for row in self.open_rows()
             if (found := self.rows[row])["score"] >= threshold
-            if not found["target"] or found["target"]["id"] in self.taxonomy.position
+            if not (target := self._id((found["target"] or {}).get("id", "")))
+            or target in self.taxonomy.position
         }
         accepted = [row for row, choice in (self.decisions | choices).items() if choice.verdict == "new"]
         for row, first in zip(accepted, first_spellings(list(map(self.name, accepted))), strict=True):

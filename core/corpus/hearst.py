@@ -150,7 +150,7 @@ def _hypernym_after(tokens: list[str], plural: bool) -> str:
 
 def _hyponyms_before(tokens: list[str]) -> list[str]:
     """Going back, the list ends at the item that has a verb or a preposition in front of it."""
-    found = []
+    found: list[str] = []
     for phrase in _phrases(tokens, backwards=True):
         if found and (phrase.beyond in PREPOSITIONS and len(found) == 1):
             break  # It may be an opening phrase: *in Europe, wolves and other animals*.

@@ -36,7 +36,7 @@ def simulated(taxonomy: Taxonomy, strays: Sequence[str], most: int, seed: int = 
     concepts = [concept for concept, parents in enumerate(taxonomy.parents) if parents]
     leaves = [concept for concept in concepts if not taxonomy.children[concept]]
     makers: list[tuple[Callable[[Taxonomy, int, random.Random], Case | None], list[int]]] = [
-        (hidden_leaf, leaves),
+        (among_siblings, leaves),
         (under_leaf, concepts),
         (respelled, concepts),
     ]
@@ -50,11 +50,11 @@ def simulated(taxonomy: Taxonomy, strays: Sequence[str], most: int, seed: int = 
     return cases + outside[: max(min(most, len(concepts)), 1)]
 
 
-def hidden_leaf(taxonomy: Taxonomy, concept: int, draw: random.Random) -> Case | None:
-    """A leaf is taken out, and belongs beside its siblings."""
+def among_siblings(taxonomy: Taxonomy, concept: int, draw: random.Random) -> Case | None:
+    """A concept is taken out with all that lies under it, and belongs beside its siblings."""
     if len(taxonomy.children[taxonomy.parents[concept][0]]) < 2:
         return None
-    return _asked("sibling", taxonomy, concept, [concept])
+    return _asked("sibling", taxonomy, concept, [concept, *taxonomy.descendants([concept])])
 
 
 def under_leaf(taxonomy: Taxonomy, concept: int, draw: random.Random) -> Case | None:

@@ -1,3 +1,5 @@
+from typing import Any
+
 import streamlit as st
 
 from core.api.evaluating import compare
@@ -80,7 +82,11 @@ def side_by_side() -> None:
             "warning",
         )
     ask = "" if data in (SAMPLE, NEW_WORDS) and chosen == default else "Train what is missing and compare"
-    arguments = {"specs": [run.as_dict() for run in runs.values()], "split": split, "tested_on": tested_on}
+    arguments: dict[str, Any] = {
+        "specs": [run.as_dict() for run in runs.values()],
+        "split": split,
+        "tested_on": tested_on,
+    }
     if result := remembered("The comparison", compare, spaces, ask, **arguments):
         if tested_on:
             soft(

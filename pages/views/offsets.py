@@ -1,5 +1,6 @@
 from collections import Counter
 from functools import partial
+from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -83,7 +84,14 @@ if view in ASKS:
 results, below = st.container(), st.container()
 with below:
     senses = _choose_senses(taxonomy, offsets.word_senses(view, words, data, space)) if view in ASKS else {}
-arguments = {"view": view, "words": words, "number": number, "data": data, "space": space, "senses": senses}
+arguments: dict[str, Any] = {
+    "view": view,
+    "words": words,
+    "number": number,
+    "data": data,
+    "space": space,
+    "senses": senses,
+}
 if (layout := remembered("The plot", offsets.picture, [space], **arguments)) is None:
     st.stop()
 if layout.notes:

@@ -82,7 +82,7 @@ if spec.model in runs:
     with predicted, guarded():
         if spec != wanted:
             guesses.await_language_model(wanted, spec)
-        rows = {spec.model: guesses.answers(taxonomy, runs[spec.model], query, 7)} | rows
+        rows = {spec.model: guesses.answers(taxonomy, runs[spec.model], query, 6)} | rows
 if sense is None:
     first: guesses.Row = next(iter(rows.get(spec.model, {}).get("hypernyms", [])), {})
     guess = taxonomy.position.get(first.get("id", ""), next(iter(taxonomy.find(first.get("term", ""))), None))

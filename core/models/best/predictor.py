@@ -26,16 +26,16 @@ BATCH = 128
 TOKENS = 60  # That the language model reads and writes for a term.
 CONTEXT = 12.0  # How much a cosine of 1 adds to the log-probability of a sense.
 HIDDEN = (32,)
-LEXICON_QUERIES, OTHER_QUERIES = 1_200, 200  # To learn from, at most.
+LEXICON_QUERIES, OTHER_QUERIES = 2_400, 200  # To learn from, at most.
 
 
 @dataclass
 class BestPredictor(Predictor):
     about = "rerank, with a small language model that writes missing definitions and scores the candidates"
-    version = 4
+    version = 6
     feature_names = Features._fields
     reads_taxonomy = True
-    unsure_below = 0.53
+    unsure_below = 0.5
     stand_in = "rerank"
     epochs: int = setting(30, "Epochs for the rankers, at most; large taxonomies need fewer", within=(1, 500))
 

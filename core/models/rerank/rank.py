@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 BIAS = -7.0
 FIRST_PLACE = 5.0  # The weight of the listwise loss, beside each candidate's own.
 MOST_LISTS = 400_000  # Training sees at most this many lists of candidates, repeats included.
-PLENTY = 5_000  # With fewer lists the network overfits, so it gets dropout and a calibration out of fold.
+PLENTY = 5_000  # With so many lists, some can be spared for stopping and calibrating.
+FEW = 2_500  # With fewer the network overfits, and gets dropout.
 UNCHANGED = np.array([1.0, 0.0, 0.0])
 
 
@@ -76,9 +77,10 @@ def learn_ranker(lists: Lists, rule: np.ndarray, hidden: Sequence[int], epochs: 
         weights = out_of_fold = _fit(rest, rule, hidden, epochs, seed, dev=held)
     else:
         held, rest = lists.take(order[: count // 3]), lists.take(order[count // 3 :])
-        weights = _fit(lists, rule, hidden, epochs, seed, dropout=0.1)
+        dropout = 0.1 if count < FEW else 0.0
+        weights = _fit(lists, rule, hidden, epochs, seed, dropout)
         with progress.without_epochs():
-            out_of_fold = _fit(rest, rule, hidden, epochs, seed, dropout=0.1)
+            out_of_fold = _fit(rest, rule, hidden, epochs, seed, dropout)
     logits = _logits(out_of_fold, held.features.astype(np.float32))
     return weights | {"calibration": calibration(logits, held.labels, held.mask)}
 

@@ -15,6 +15,7 @@ from ..evaluation.outcomes import Outcome
 from ..files import cache, progress
 from ..files.source import Source, open_source
 from ..files.tables import Table
+from ..files.tables.grid import cell
 from ..runs import training
 from ..runs.spec import Spec
 from ..spaces import DEFAULT_SPACE
@@ -26,7 +27,7 @@ def classify(
     pairs: str | Path | Source | Iterable[tuple[str, str]],
     model: str = "best",
     space: str | Path = DEFAULT_SPACE,
-    train: str | Path | None = None,
+    train: str | Path | Source | None = None,
     wordnet: bool = True,
 ) -> list[dict[str, Any]]:
     """For each (hyponym, hypernym) of a file or a list, whether the first is a kind of the second."""
@@ -109,9 +110,26 @@ class Scoring:
                 **self.spellings.note(hyponym, hypernym),
             }
 
-        return [
+        rows = [
             row(*pair, score) for pair, score in zip(self.pairs, self.scores[:most].tolist(), strict=False)
         ]
+        return _with_incomplete(rows, self.table, most) if self.table and self.table.skipped else rows
+
+
+def _with_incomplete(rows: list[dict[str, Any]], table: Table, most: int | None) -> list[dict[str, Any]]:
+    """The scored rows, and in their places those that lack a word, with a note."""
+    scored = {line: row for (line, _), row in zip(table.rows, rows, strict=False)}
+    reasons = {skip.line: skip.reason for skip in table.skipped}
+
+    def unscored(line: int, cells: list[str]) -> dict[str, Any]:
+        words = {role: cell(cells, table.columns[role]) for role in ("hyponym", "hypernym")}
+        return (
+            dict.fromkeys(rows[0])
+            | words
+            | {"model": rows[0]["model"], "note": f"This row has {reasons[line]}."}
+        )
+
+    return [scored.get(line) or unscored(line, cells) for line, cells in table.body[:most]]
 
 
 def scored_file(file: str, specs: Sequence[Mapping[str, Any]]) -> list[Scoring]:

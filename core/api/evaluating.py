@@ -12,6 +12,7 @@ from ..evaluation.outcomes import Outcome
 from ..files import progress
 from ..files.errors import InputError
 from ..files.saved import Shelf
+from ..files.source import Source
 from ..models import MODELS, Kind
 from ..runs import testing, training
 from ..runs.spec import Spec
@@ -20,11 +21,11 @@ from ..spaces.word_space import WordSpace
 
 
 def evaluate(
-    task: str | Path,
+    task: str | Path | Source,
     models: str | Iterable[str] = "best",
     space: str | Path = DEFAULT_SPACE,
     splits: Sequence[str] = (),
-    train: str | Path | None = None,
+    train: str | Path | Source | None = None,
     settings: Mapping[str, Any] = {},
     seed: int = 0,
     wordnet: bool = True,
@@ -37,11 +38,11 @@ def evaluate(
 
 
 def each_report(
-    task: str | Path,
+    task: str | Path | Source,
     models: str | Iterable[str],
     space: str | Path,
     splits: Sequence[str],
-    train: str | Path | None,
+    train: str | Path | Source | None,
     settings: Mapping[str, Any],
     seed: int,
     wordnet: bool,
@@ -82,8 +83,11 @@ class Comparison(NamedTuple):
     differences: list[dict[str, Difference]]  # For every two runs, in the order of `itertools.combinations`.
 
 
-def compare(specs: Sequence[Mapping[str, Any]], split: str) -> Comparison:
-    """Runs on the same items and, for predictors, with the same candidate answers."""
+def compare(specs: Sequence[Mapping[str, Any]], split: str, tested_on: str | None = None) -> Comparison:
+    """Runs on the same items and, for predictors, with the same candidate answers.
+
+    The items are a split of the data that they learned from, or else the whole of the data `tested_on`.
+    """
     runs = [Spec(**spec) for spec in specs]
     if len({(run.kind, open_dataset(run.data).fingerprint) for run in runs}) > 1:
         raise InputError(
@@ -97,10 +101,13 @@ def compare(specs: Sequence[Mapping[str, Any]], split: str) -> Comparison:
     )
     among = spaces if len(spaces) > 1 or uneven else []
     runs = [run.but(among=among) for run in runs]
-    outcomes = [testing.outcome(run, split) for run in runs]
+    if tested_on:
+        outcomes = [testing.transfer_outcome(run, open_dataset(tested_on)) for run in runs]
+    else:
+        outcomes = [testing.outcome(run, split) for run in runs]
     reports = [testing.summary(outcome) for outcome in outcomes]
     for run, report in zip(runs, reports, strict=True):
-        if run.kind == "classifier":
+        if run.kind == "classifier" and not tested_on:
             report["controls"] = {"swapped": metrics(testing.outcome(run, split, swap=True))}
     return Comparison(outcomes, reports, [paired(*two) for two in combinations(outcomes, 2)])
 
@@ -135,4 +142,32 @@ def train_and_save(spec: Mapping[str, Any], name: str, folds: bool = False, gues
         )
     files = {file: (run.folder / file).read_bytes() for file in (training.WEIGHTS, training.HISTORY)}
     details = json.loads(json.dumps({"key": run.key, "spec": wanted.as_dict(), "reports": reports}))
-    return Shelf(guest).add("run", name, files, **details).reference
+    notes = [_what_it_saw(wanted)]
+    if folds and all(report["split"] != "kfold" for report in reports):
+        notes.insert(0, f"Folds were left out, because {_why_no_folds(run.dataset)}.")
+    return Shelf(guest).add("run", name, files, notes=notes, **details).reference
+
+
+def _why_no_folds(dataset: Dataset) -> str:
+    if not dataset.labelled:
+        return "this data has no false pairs"
+    if (dataset.pairs.splits != "").any():
+        return "this data comes with its own split"
+    return "too few pairs share no word with a fold"
+
+
+def _what_it_saw(spec: Spec) -> str:
+    dataset = open_dataset(spec.data)
+    if not MODELS[spec.kind][spec.model].reads_taxonomy:
+        return "This run saw only the training part and the space's vectors."
+    if dataset.is_wordnet:
+        seen = "WordNet, with the edges of the dev and test words taken out"
+    elif not spec.wordnet:
+        seen = "the training part, but not WordNet"
+    elif dataset.hides_its_words:
+        seen = "the training part, and WordNet without this data's words"
+    else:
+        seen = "the training part and all of WordNet, where it may find a test pair"
+    return f"This run could see {seen}." + " Its language model may know the test words too." * (
+        spec.model == "best"
+    )

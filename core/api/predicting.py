@@ -4,12 +4,15 @@ from pathlib import Path
 from typing import Any
 
 from ..datasets import WORDNET
+from ..datasets.catalogue import is_users_tree
 from ..datasets.lists import Query
+from ..files.source import Source
 from ..models import Answer
 from ..runs import training
 from ..runs.spec import Spec
 from ..spaces import DEFAULT_SPACE
 from ..taxonomy import Taxonomy
+from . import placing
 from .terms import Spellings, Terms, as_queries, check_count
 
 
@@ -19,8 +22,8 @@ def predict(
     k: int = 10,
     model: str = "best",
     space: str | Path = DEFAULT_SPACE,
-    train: str | Path | None = None,
-    candidates: str | Path | None = None,
+    train: str | Path | Source | None = None,
+    candidates: str | Path | Source | None = None,
     wordnet: bool = True,
 ) -> list[dict[str, Any]]:
     """For each term, its k likeliest hypernyms, worked out with the term's own edges hidden.
@@ -34,17 +37,52 @@ def predict(
     listed = str(candidates) if candidates else None
     data = WORDNET if train is None else str(train)
     spec = Spec("predictor", model, str(space), data, candidates=listed, wordnet=wordnet)
-    return predictions(training.answering(spec), queries, k)
+    return predictions(spec, queries, k)
 
 
-def predictions(run: training.Run, queries: list[Query], k: int) -> list[dict[str, Any]]:
+def is_placed(spec: Spec) -> bool:
+    """In a user's tree, `best` and `rerank` answer with the ranker that places terms, and need no training."""
+    plain = Spec("predictor", spec.model, spec.space, spec.data, wordnet=spec.wordnet)
+    return spec.model in placing.MODELS and spec == plain and is_users_tree(spec.data)
+
+
+def predictions(spec: Spec, queries: list[Query], k: int) -> list[dict[str, Any]]:
+    if is_placed(spec):
+        return _placed(spec, queries, k)
+    return _ranked(training.answering(spec), queries, k)
+
+
+def _placed(spec: Spec, queries: list[Query], k: int) -> list[dict[str, Any]]:
+    index, model = placing.ready_index(spec.data, spec.space, spec.wordnet), placing.answering(spec.model)
+    spelled = Spellings(index.space, [query.term for query in queries])
+    return [
+        {
+            "term": query.term,
+            "model": model,
+            "seen_in_training": False,
+            "known": _known(index.taxonomy, query.term),
+            "hypernyms": answers,
+            "unsure": not answers or answers[0]["score"] < 0.5,
+            **spelled.note(query.term),
+        }
+        for query, answers in zip(queries, placing.hypernyms_in(index, queries, k, model), strict=True)
+    ]
+
+
+def _known(taxonomy: Taxonomy, term: str) -> list[str]:
+    return list(
+        dict.fromkeys(taxonomy.label(up) for sense in taxonomy.find(term) for up in taxonomy.parents[sense])
+    )
+
+
+def _ranked(run: training.Run, queries: list[Query], k: int) -> list[dict[str, Any]]:
     taxonomy, spelled = run.taxonomy, Spellings(run.space, [query.term for query in queries])
     distinct = list(dict.fromkeys(queries))
     ranked = run.model.rank([Query(spelled[term], definition) for term, definition in distinct], k)
     found = dict(zip(distinct, ranked, strict=True))
 
     def row(query: Query) -> dict[str, Any]:
-        senses, answers = taxonomy.find(query.term), found[query]
+        answers = found[query]
         least = run.model.unsure_below
         return {
             "term": query.term,
@@ -52,9 +90,7 @@ def predictions(run: training.Run, queries: list[Query], k: int) -> list[dict[st
             "seen_in_training": any(
                 map(run.model.saw, {query.term, *taxonomy.readings(query.term).values()})
             ),
-            "known": list(
-                dict.fromkeys(taxonomy.label(up) for sense in senses for up in taxonomy.parents[sense])
-            ),
+            "known": _known(taxonomy, query.term),
             "hypernyms": [_described(answer, taxonomy) for answer in answers],
             **({"unsure": not answers or answers[0].score < least} if least else {}),
             **({"gloss": answers[0].gloss} if answers and answers[0].gloss else {}),
@@ -74,12 +110,6 @@ def _described(answer: Answer, taxonomy: Taxonomy) -> dict[str, Any]:
         "path": taxonomy.path(concept),
     }
     return described | place | {"evidence": answer.evidence}
-
-
-def sure_parent(row: dict[str, Any], threshold: float) -> str | None:
-    """The id of a prediction's first answer, if that reaches the threshold and the term is new to the taxonomy."""
-    first = next(iter(row["hypernyms"]), None)
-    return first["id"] if first and first["score"] >= threshold and not row["known"] else None
 
 
 def evidence_in_words(answer: dict[str, Any]) -> str:

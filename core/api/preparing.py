@@ -5,16 +5,15 @@ from functools import partial
 from typing import Any
 
 from ..datasets import open_dataset
-from ..datasets.catalogue import SAMPLE
 from ..models import MODELS, language
 from ..runs import training
 from ..runs.spec import Spec
 from ..spaces import DEFAULT_SPACE, Space, open_space
 from ..taxonomy import Taxonomy, wordnet
-from .evaluating import compare
+from .placing import ready_index
+from .predicting import is_placed
 
 PAPER_MODELS = ("nn", "offset", "affine", "ffnn4")  # Shown on Explore beside the chosen model.
-EXAMPLE_CLASSIFIERS = ("mlp1", "svm", "hypernym-only")  # Compare opens on these.
 
 
 def ready_taxonomy(data: str) -> Taxonomy:
@@ -28,8 +27,14 @@ def ready_space(space: str) -> Space:
     return opened
 
 
-def ready_run(spec: Mapping[str, Any]) -> training.Run:
-    return training.train(Spec(**spec)).warm
+def ready_model(spec: Mapping[str, Any]) -> bool:
+    """Have all that the model needs in order to answer at once."""
+    wanted = Spec(**spec)
+    if is_placed(wanted):
+        ready_index(wanted.data, wanted.space, wanted.wordnet)
+    else:
+        _ = training.train(wanted).warm
+    return True
 
 
 def ready_language_model() -> bool:
@@ -42,7 +47,7 @@ def ready_language_model() -> bool:
 
 
 def _run(kind: str, model: str) -> Callable[[], object]:
-    return partial(ready_run, {"kind": kind, "model": model})
+    return partial(ready_model, {"kind": kind, "model": model})
 
 
 # In the order that gets a first answer soonest.
@@ -52,11 +57,6 @@ STAGES: dict[str, Callable[[], object]] = {
     "neighbours": partial(ready_space, DEFAULT_SPACE),
     **{f"the rerank {kind}": _run(kind, "rerank") for kind in MODELS},
     **{f"the {model} predictor": _run("predictor", model) for model in PAPER_MODELS},
-    "the example comparison": partial(
-        compare,
-        [{"kind": "classifier", "model": model, "data": SAMPLE} for model in EXAMPLE_CLASSIFIERS],
-        "kfold",
-    ),
     "the language model": ready_language_model,
 }
 DEFAULT_RUNS = [

@@ -13,26 +13,6 @@ from .classifying import Scoring
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d{1,15})?")
 
 
-def every_row(scoring: Scoring, most: int | None = None) -> list[dict[str, Any]]:
-    """The scored rows, and in their places those that lack a word, with a note."""
-    table, rows = scoring.table, scoring.rows(most)
-    if not table or len(table.rows) == len(table.body):
-        return rows
-    scored = {line: row for (line, _), row in zip(table.rows, rows, strict=False)}
-    reasons = {skip.line: skip.reason for skip in table.skipped}
-
-    def unscored(line: int, cells: list[str]) -> dict[str, Any]:
-        words = {role: cell(cells, table.columns[role]) for role in ("hyponym", "hypernym")}
-        return (
-            dict.fromkeys(rows[0])
-            | words
-            | {"model": rows[0]["model"]}
-            | {"note": f"This row has {reasons[line]}."}
-        )
-
-    return [scored.get(line) or unscored(line, cells) for line, cells in table.body[:most]]
-
-
 def beside_own_columns(scorings: Sequence[Scoring], most: int | None = None) -> list[dict[str, Any]]:
     """The user's rows with all their columns, and each model's verdict after them."""
     table = scorings[0].table
@@ -49,7 +29,7 @@ def beside_own_columns(scorings: Sequence[Scoring], most: int | None = None) -> 
         shared = ["known", "note"] if scoring is scorings[-1] else []
         fields = own + shared
         names = _distinct(names + [prefix + field for field in own] + shared)
-        for record, row in zip(records, every_row(scoring, most), strict=True):
+        for record, row in zip(records, scoring.rows(most), strict=True):
             record.update(zip(names[-len(fields) :], map(row.get, fields), strict=True))
     return records
 

@@ -117,7 +117,7 @@ def predict(given: Namespace) -> None:
 def classify(given: Namespace) -> None:
     """Score each pair of a list: is the first a kind of the second?"""
     from ..api.classifying import Scoring
-    from ..api.scored_lists import beside_own_columns, every_row
+    from ..api.scored_lists import beside_own_columns
     from ..datasets import WORDNET
     from ..runs.spec import Spec
 
@@ -131,7 +131,7 @@ def classify(given: Namespace) -> None:
             wordnet=given.wordnet,
         ),
     )
-    rows = every_row(scoring) if given.json or not given.out else []
+    rows = scoring.rows() if given.json or not given.out else []
     show(given, rows, lambda row: [row], lambda: beside_own_columns([scoring]))
 
 

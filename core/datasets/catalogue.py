@@ -74,6 +74,11 @@ def open_dataset(data: str | Path | Source) -> Dataset:
     return _users(open_source(data))
 
 
+def is_users_tree(data: str) -> bool:
+    """Whether this is a file that holds a taxonomy, rather than a task or a list of pairs."""
+    return (Path(data).exists() or is_reference(data)) and own_form(open_source(data)) is not None
+
+
 def _users(source: Source) -> Dataset:
     dataset, notes = _read(source)
     for note in notes:

@@ -6,10 +6,8 @@ import numpy as np
 
 from ..datasets import Dataset, Pairs
 from ..files.words import stable_share
-from ..taxonomy import Taxonomy
 
 FOLDS = 10
-LEAF_FOLDS, MOST_LEAVES = 5, 500
 PARTS = ("train", "dev", "test")
 
 
@@ -53,12 +51,3 @@ def fold(pairs: Pairs, number: int) -> Split:
     test = pairs[np.array([folds[concept] == number for concept in about], bool)]
     apart = [x not in test.words and y not in test.words for x, y in zip(hyponyms, hypernyms, strict=True)]
     return Split(pairs[np.array(apart, bool)], pairs[:0], test)
-
-
-def hidden_leaves(taxonomy: Taxonomy, holdout: str) -> list[int]:
-    """`leaves-2` is one fifth of the leaves. They are taken out of the taxonomy, to be placed again."""
-    leaves = [
-        leaf for leaf, parents in enumerate(taxonomy.parents) if parents and not taxonomy.children[leaf]
-    ]
-    leaves.sort(key=lambda leaf: stable_share(taxonomy.ids[leaf]))
-    return leaves[int(holdout.removeprefix("leaves-")) :: LEAF_FOLDS][:MOST_LEAVES]

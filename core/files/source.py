@@ -44,6 +44,10 @@ class Source:
     def __post_init__(self) -> None:
         limits.check(len(self.data), limits.FILE_BYTES, "bytes in a file", self.name)
 
+    def __str__(self) -> str:
+        """As a path does, it turns into text that opens it again."""
+        return self.reference
+
     @property
     def suffix(self) -> str:
         return PurePath(self.name).suffix.lower()

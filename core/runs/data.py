@@ -10,12 +10,12 @@ from ..datasets import Dataset, Pairs, open_dataset
 from ..datasets.dataset import taxonomy_of
 from ..datasets.lists import read_terms
 from ..datasets.negatives import with_negatives
-from ..evaluation.splits import Split, hidden_leaves, split
+from ..evaluation.splits import Split, split
 from ..files.errors import InputError
 from ..files.source import open_source
 from ..spaces import Vocabulary, open_space
 from ..taxonomy import Taxonomy, wordnet
-from ..taxonomy.edit import detach, subset, without
+from ..taxonomy.edit import detach, without
 from .spec import Spec
 
 MOST_TRUE_PAIRS = 100_000  # For a classifier that makes its own false ones.
@@ -90,9 +90,6 @@ class RunData:
             return without(whole, self._unseen.pairs.words)
         if self.spec.holdout == "none":
             return whole
-        if self.spec.holdout.startswith("leaves"):
-            hidden = set(hidden_leaves(whole, self.spec.holdout))
-            return subset(whole, [concept for concept in range(len(whole)) if concept not in hidden])
         if self.dataset.labelled:
             return taxonomy_of(whole.name, self.parts.train)
         return detach(whole, {*self.parts.dev.keys[0], *self.parts.test.keys[0]})

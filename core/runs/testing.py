@@ -120,12 +120,15 @@ def reports(spec: Spec, splits: list[str] | None = None, controls: bool = True) 
     return found
 
 
-def transfer_report(spec: Spec, dataset: Dataset) -> dict[str, Any]:
-    """The report of a model that learned from its own data, on the whole of another dataset."""
-    run = train(spec)
+def transfer_outcome(spec: Spec, dataset: Dataset) -> Outcome:
+    """The results of a model that learned from its own data, on the whole of another dataset."""
     pairs = dataset.pairs if spec.kind == "classifier" else dataset.pairs.true
-    result = tested(run, dataset.fingerprint, lambda: pairs, lambda: dataset.pairs.true)
-    return _names(spec, dataset, "test") | summary(result) | {"trained_on": run.data.dataset.name}
+    return tested(train(spec), dataset.fingerprint, lambda: pairs, lambda: dataset.pairs.true)
+
+
+def transfer_report(spec: Spec, dataset: Dataset) -> dict[str, Any]:
+    learned = {"trained_on": open_dataset(spec.data).name}
+    return _names(spec, dataset, "test") | summary(transfer_outcome(spec, dataset)) | learned
 
 
 def _names(spec: Spec, dataset: Dataset, split: str) -> dict[str, Any]:

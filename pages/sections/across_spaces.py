@@ -16,7 +16,7 @@ from . import guesses
 def show() -> None:
     options = choices.spaces()
     left, right = st.columns([1, 3])
-    word = left.text_input("Word or phrase", "dog", key="word", max_chars=300, **choices.KEPT).strip()
+    word = left.text_input("Word or phrase", "dog", key="term", max_chars=300, **choices.KEPT).strip()
     with right:
         spaces = choices.choose_many(
             "Spaces", options, f"spaces{len(options)}", list(options)[-5:], max_selections=6

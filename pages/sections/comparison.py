@@ -26,7 +26,8 @@ from . import guesses
 Outcomes = dict[str, Outcome]
 
 
-def show(specs: dict[str, Spec], comparison: Comparison) -> None:
+def show(specs: dict[str, Spec], comparison: Comparison, holdout: str) -> None:
+    """`holdout` names the part of their data that the runs did not learn from."""
     outcomes = dict(zip(specs, comparison.outcomes, strict=True))
     first = comparison.outcomes[0]
     if not len(first.pairs):
@@ -38,7 +39,9 @@ def show(specs: dict[str, Spec], comparison: Comparison) -> None:
         "Scores": lambda: _scores(outcomes, comparison),
         "Disagreements": lambda: _disagreements(outcomes),
         "Breakdown": lambda: _breakdown(outcomes),
-        "One word": lambda: _one_word(specs, first),
+        "One word": lambda: _one_word(
+            {name: spec.but(holdout=holdout) for name, spec in specs.items()}, first
+        ),
     }
     sections("part", views)
 
@@ -76,7 +79,8 @@ def _scores(outcomes: Outcomes, comparison: Comparison) -> None:
                 "run": other,
                 "minus": one,
                 "difference": round(gap.difference, 4),
-                "95% interval": f"{gap.low:.3f} to {gap.high:.3f}",
+                "95% low": round(gap.low, 4),
+                "95% high": round(gap.high, 4),
             }
             | {"p": round(gap.p, 3), "clear": gap.low > 0 or gap.high < 0}
             for (one, other), gaps in zip(combinations(names, 2), comparison.differences, strict=True)
@@ -155,14 +159,14 @@ def _one_word(specs: dict[str, Spec], first: Outcome) -> None:
         above = right.text_input(
             "is a kind of", key="above", placeholder=first.pairs.hypernyms[0], max_chars=300, **choices.KEPT
         )
-    soft("Each run answers as trained on the training part.")
+    soft("Each run answers as it did in the comparison.")
     for (name, spec), column in zip(specs.items(), st.columns(len(specs)), strict=True):
         with column, guarded():
             strong(name)
-            if not (run := guesses.run_of(spec.but(holdout="test"), "The answer")):
+            if not guesses.is_ready(spec, f"The answer of {name}"):
                 continue
             if classifying:
-                row = Scoring([(word, above.strip() or first.pairs.hypernyms[0])], run.spec).rows()[0]
+                row = Scoring([(word, above.strip() or first.pairs.hypernyms[0])], spec).rows()[0]
                 soft(row.get("note") or f"{'Yes' if row['is_hypernym'] else 'No'}: {row['score']:.2f}")
             else:
-                guesses.answers(ready_taxonomy(spec.data), run, Query(word), 8, brief=True)
+                guesses.answers(ready_taxonomy(spec.data), spec, Query(word), 8, brief=name)

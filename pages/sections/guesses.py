@@ -6,24 +6,23 @@ import numpy as np
 import streamlit as st
 
 from core.api import lookup
-from core.api.classifying import Scoring
 from core.api.predicting import evidence_in_words, predictions
-from core.api.preparing import DEFAULT_RUNS, ready_language_model, ready_run, ready_space
+from core.api.preparing import DEFAULT_RUNS, ready_language_model, ready_model, ready_space
 from core.api.similarity import analogy, neighbours
 from core.api.terms import Spellings
 from core.datasets.lists import Query
 from core.evaluation.geometry import project
 from core.models import MODELS, language
 from core.runs.spec import Spec
-from core.runs.training import Run
-from core.spaces import DEFAULT_SPACE
+from core.runs.training import train
+from core.spaces import DEFAULT_SPACE, open_space
 from core.taxonomy import Taxonomy
 
 from ..figures.geometry import word_map
 from ..widgets import links
 from ..widgets.choices import KEPT
 from ..widgets.tables import plot
-from ..widgets.text import notice, soft, strong, subheading
+from ..widgets.text import notice, soft, subheading
 from ..widgets.waiting import ready
 
 Row = dict[str, Any]
@@ -33,9 +32,9 @@ MARKS = (
 )
 
 
-def run_of(spec: Spec, title: str, ask: str = "") -> Run | None:
+def is_ready(spec: Spec, title: str, ask: str = "") -> bool:
     default = spec in DEFAULT_RUNS
-    return ready(title, ready_run, "" if default else ask, default, spec=spec.as_dict())
+    return bool(ready(title, ready_model, "" if default else ask, default, spec=spec.as_dict()))
 
 
 def stand_in(spec: Spec) -> Spec:
@@ -52,13 +51,13 @@ def await_language_model(wanted: Spec, shown: Spec) -> None:
     ready(f"The answers of {wanted.model}", ready_language_model, default=True)
 
 
-def answers(taxonomy: Taxonomy, run: Run, query: Query, k: int, brief: bool = False) -> Row:
-    """List a run's predictions, marked against the taxonomy."""
-    row, senses = predictions(run, [query], k)[0], taxonomy.find(query.term)
+def answers(taxonomy: Taxonomy, spec: Spec, query: Query, k: int, brief: str = "") -> Row:
+    """List a model's predictions, marked against the taxonomy. A `brief` list is known by that name."""
+    row, senses = predictions(spec, [query], k)[0], taxonomy.find(query.term)
     if "gloss" in row and brief:
         soft(f"Model-written definition: {row['gloss']}")
     elif "gloss" in row and (corrected := _corrected(query.term, row["gloss"])):
-        row = predictions(run, [Query(query.term, corrected)], k)[0]
+        row = predictions(spec, [Query(query.term, corrected)], k)[0]
     if row.get("unsure") and not brief:
         advice = (
             "Check the definition."
@@ -76,7 +75,7 @@ def answers(taxonomy: Taxonomy, run: Run, query: Query, k: int, brief: bool = Fa
         link = links.link(answer["term"], answer.get("id", ""), about)
         return links.line(link, mark, answer["score"], "" if brief else evidence_in_words(answer))
 
-    links.show_list(map(item, row["hypernyms"]), f"answers {'brief' * brief} {run.key}")
+    links.show_list(map(item, row["hypernyms"]), f"answers {brief}")
     seen = (
         "It saw this term in training" if row["seen_in_training"] else "It did not see this term in training"
     )
@@ -101,17 +100,17 @@ def _corrected(term: str, gloss: str) -> str:
     return corrected
 
 
-def geometry(chain: list[str], runs: dict[str, Run], rows: dict[str, Row]) -> None:
+def geometry(chain: list[str], specs: dict[str, Spec], rows: dict[str, Row]) -> None:
     """Plot the word, its chain, and the point that each model predicts."""
-    space = next(iter(runs.values())).space
+    space = open_space(next(iter(specs.values())).space)
     word = Spellings(space, chain[:1])[chain[0]]
     if not space.knows([word])[0]:
         return soft("The space has no vector for this word.")
     chain = [word, *(above for above in chain[1:] if space.knows([above])[0])]
 
     def point(name: str) -> np.ndarray:
-        if hasattr(runs[name].model, "points"):
-            return runs[name].model.points([word])[0]
+        if hasattr(MODELS["predictor"][name], "points"):
+            return train(specs[name]).model.points([word])[0]
         weights = np.array([answer["score"] for answer in rows[name]["hypernyms"]]) ** 2 + 1e-9
         return (
             weights
@@ -119,13 +118,13 @@ def geometry(chain: list[str], runs: dict[str, Run], rows: dict[str, Row]) -> No
             / max(weights.sum(), 1e-9)
         )
 
-    projection = project(np.vstack([space.embed(chain), *map(point, runs)]))
-    names = [*chain, *(f"predicted by {name}" for name in runs)]
+    projection = project(np.vstack([space.embed(chain), *map(point, specs)]))
+    names = [*chain, *(f"predicted by {name}" for name in specs)]
     records = [
         {"point": name, "PC1": x, "PC2": y}
         for name, (x, y, _) in zip(names, projection.coordinates.tolist(), strict=True)
     ]
-    plot(word_map(projection, chain, list(runs)), "word map", lambda: records)
+    plot(word_map(projection, chain, list(specs)), "word map", lambda: records)
 
 
 def nearest(taxonomy: Taxonomy, word: str, space: str, k: int = 8) -> list[Row]:
@@ -144,38 +143,15 @@ def nearest(taxonomy: Taxonomy, word: str, space: str, k: int = 8) -> list[Row]:
     return row["neighbours"]
 
 
-def pair_check(taxonomy: Taxonomy, word: str, spec: Spec) -> None:
-    subheading("Is A a kind of B?", "The classifier's verdict, worked out with the words' own edges hidden.")
-    left, right = st.columns(2)
-    first = left.text_input("A", key="a", placeholder=word, max_chars=300, **KEPT).strip() or word
-    second = right.text_input("B", "animal", key="b", max_chars=300, **KEPT).strip()
-    if not second:
-        return
-    spec = stand_in(spec)
-    if run_of(spec, "The verdict", ask="Train the classifier"):
-        row = Scoring([(first, second)], spec).rows()[0]
-        if row["score"] is not None:
-            verdict = "Unsure" if row["unsure"] else "Yes" if row["is_hypernym"] else "No"
-            strong(
-                verdict, f"The model {row['model']} gives “{first} is a kind of {second}” {row['score']:.2f}."
-            )
-        known = {True: "has this pair", False: "does not have this pair", None: "lacks one of these words"}
-        soft(row.get("note") or f"{taxonomy.name} {known[row['known']]}.")
-    if (common := taxonomy.lowest_common(taxonomy.find(first), taxonomy.find(second))) is not None:
-        links.show(
-            f"Lowest common hypernym: {links.link(taxonomy.label(common), taxonomy.ids[common])}", "common"
-        )
-
-
 def analogies(word: str, space: str) -> None:
     subheading(
         "Analogy",
         "The words nearest to b − a + c. The offset model does the same with the mean of all b − a.",
     )
-    boxes = {"a": "oak", "is to b": "tree", "as c is to ?": ""}
+    boxes = {"a": "puppy", "is to b": "dog", "as c is to ?": "kitten"}
     a, b, c = (
         column.text_input(
-            label, default, key=f"analogy{at}", placeholder="" if default else word, max_chars=300, **KEPT
+            label, default, key=f"analogy{at}", placeholder=word if at == 2 else "", max_chars=300, **KEPT
         ).strip()
         for at, (column, (label, default)) in enumerate(zip(st.columns(3), boxes.items(), strict=True))
     )

@@ -13,7 +13,7 @@ from core.taxonomy import Taxonomy
 from ..widgets import links
 from ..widgets.choices import KEPT
 from ..widgets.text import soft, strong, subheading
-from .guesses import run_of, stand_in
+from .guesses import is_ready, stand_in
 
 
 def show(taxonomy: Taxonomy, word: str, spec: Spec) -> None:
@@ -29,7 +29,7 @@ def show(taxonomy: Taxonomy, word: str, spec: Spec) -> None:
         lacking = [f"“{term}”" for term in (first, second) if not lookup.nouns_or_verbs(taxonomy, term)]
         soft(f"{taxonomy.name} lacks {' and '.join(lacking)}, so only the model can answer.")
     spec = stand_in(spec)
-    if run_of(spec, "The model's guess", ask="Train the classifier"):
+    if is_ready(spec, "The model's guess", ask="Train the classifier"):
         _guess(Scoring([(first, second)], spec).rows()[0], leads=link is None)
 
 

@@ -28,10 +28,10 @@ def show() -> None:
     item = intake("pairs", "a list of pairs", FORMS, "dog, animal, 1\nwheel, car, 0")
     if not item:
         soft(
-            "Is each first word a kind of the second? Until you add a list, this is how the sample is scored."
+            "Is each first word a kind of the second? Until you add a list, this is how rerank scores the sample."
         )
-        file, specs = str(uploads.sample_path("pairs")), [Spec("classifier").as_dict()]
-        if scorings := remembered("The example", scored_file, default=True, file=file, specs=specs):
+        file, specs = str(uploads.sample_path("pairs")), [Spec("classifier", "rerank").as_dict()]
+        if scorings := remembered("The example", scored_file, file=file, specs=specs):
             _results(scorings)
     elif how_it_was_read(item):
         _score(item)

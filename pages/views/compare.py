@@ -3,7 +3,7 @@ from typing import Any
 import streamlit as st
 
 from core.api.evaluating import compare
-from core.api.preparing import EXAMPLE_CLASSIFIERS, PAPER_MODELS
+from core.api.preparing import PAPER_MODELS
 from core.datasets import WORDNET, open_dataset
 from core.datasets.catalogue import NEW_WORDS, SAMPLE
 from core.files.errors import KindofError
@@ -98,7 +98,7 @@ def side_by_side() -> None:
 def _examples(kind: Kind, tested_on: str | None) -> tuple[str, ...]:
     if tested_on:
         return (*PAPER_MODELS, "rerank", *(["best"] if language.is_wanted() else []))
-    return EXAMPLE_CLASSIFIERS if kind == "classifier" else ("offset", "nn", "constant")
+    return ("mlp1", "svm", "hypernym-only") if kind == "classifier" else ("offset", "nn", "constant")
 
 
 heading(

@@ -4,10 +4,9 @@ from core.api.preparing import PAPER_MODELS, ready_taxonomy
 from core.api.terms import as_queries
 from core.datasets import WORDNET
 from core.runs.spec import Spec
-from core.runs.training import Run
-from pages.sections import guesses
+from pages.sections import guesses, pair_check
 from pages.sections import word as facts
-from pages.widgets import choices
+from pages.widgets import choices, view
 from pages.widgets.frame import heading
 from pages.widgets.tables import downloads
 from pages.widgets.text import guarded, soft, subheading
@@ -15,15 +14,16 @@ from pages.widgets.waiting import ready
 
 heading("Explore", "What is this word a kind of? See what the taxonomy says, and what the models predict.")
 boxes = st.columns([3, 4, 1.6, 1.6, 1.4])
+view.read_view()
 typed = boxes[0].text_input(
-    "Word or phrase", "dog", key="word", max_chars=300, icon=":material/search:", **choices.KEPT
+    "Word or phrase", key="word box", max_chars=300, icon=":material/search:", on_change=view.typed_word
 )
 context = boxes[1].text_input(
     "Definition, or a sentence that uses it",
-    key="context",
+    key="context box",
     max_chars=5000,
     placeholder="optional",
-    **choices.KEPT,
+    on_change=view.typed_context,
 )
 with boxes[2]:
     data = choices.choose_taxonomy()
@@ -40,7 +40,7 @@ if not typed.strip():
 query = as_queries(typed.strip(), context)[0]
 wanted = Spec("predictor", model, space, data)
 spec = guesses.stand_in(wanted)
-runs: dict[str, Run] = {}
+specs: dict[str, Spec] = {}  # Of the models that can answer.
 rows: dict[str, guesses.Row] = {}
 
 senses, chain, predicted, plotted = st.columns([3, 2.6, 3.2, 3], gap="medium")
@@ -54,10 +54,10 @@ with predicted, guarded():
         "Predicted hypernyms",
         f"Scores of `best` and `rerank` are probabilities; the others' are cosines. {guesses.MARKS}",
     )
-    if run := guesses.run_of(spec, "Predictions", ask="Train it" * (data == WORDNET)):
-        runs[spec.model] = run
+    if guesses.is_ready(spec, "Predictions", ask="Train it" * (data == WORDNET)):
+        specs[spec.model] = spec
 
-others = [name for name in PAPER_MODELS if name != model and (name != "nn" or not runs)]
+others = [name for name in PAPER_MODELS if name != model and (name != "nn" or not specs)]
 columns = st.columns(len(others) + 1, gap="medium")
 with columns[0], guarded():
     subheading(
@@ -68,8 +68,9 @@ with columns[0], guarded():
 for name, column in zip(others, columns[1:], strict=True):
     with column, guarded():
         subheading(f"The paper's {name}", choices.MODELS["predictor"][name].about)
-        if run := guesses.run_of(spec.but(model=name), f"Answers of {name}", ask=f"Train {name}"):
-            runs[name], rows[name] = run, guesses.answers(taxonomy, run, query, 6, brief=True)
+        if guesses.is_ready(spec.but(model=name), f"Answers of {name}", ask=f"Train {name}"):
+            specs[name] = spec.but(model=name)
+            rows[name] = guesses.answers(taxonomy, specs[name], query, 6, brief=name)
 related, checked, analogous = st.columns(3, gap="medium")
 with analogous, guarded():
     guesses.analogies(query.term, space)
@@ -78,27 +79,27 @@ if sense is not None:
         facts.relatives(taxonomy, sense)
 
 # What may wait for the language model comes last, so that the rest of the page is there meanwhile.
-if spec.model in runs:
+if spec.model in specs:
     with predicted, guarded():
         if spec != wanted:
             guesses.await_language_model(wanted, spec)
-        rows = {spec.model: guesses.answers(taxonomy, runs[spec.model], query, 6)} | rows
+        rows = {spec.model: guesses.answers(taxonomy, spec, query, 6)} | rows
 if sense is None:
     first: guesses.Row = next(iter(rows.get(spec.model, {}).get("hypernyms", [])), {})
     guess = taxonomy.position.get(first.get("id", ""), next(iter(taxonomy.find(first.get("term", ""))), None))
     with chain:
-        path = facts.chain(taxonomy, query.term, None, guess)
+        path = facts.chain(taxonomy, query.term, None, guess, rows.get(spec.model, {}).get("unsure", False))
 with plotted, guarded():
     subheading(
         "Geometry",
         "The word (blue), its chain (grey) and each model's predicted point, on their two main axes (PCA).",
     )
     if rows:
-        guesses.geometry(path, {name: runs[name] for name in rows}, rows)
+        guesses.geometry(path, {name: specs[name] for name in rows}, rows)
     else:
         soft("The plot appears with the first prediction.")
 with checked, guarded():
-    guesses.pair_check(
+    pair_check.show(
         taxonomy, query.term, Spec("classifier", "rerank" if model == "rerank" else "best", space, data)
     )
 with related:

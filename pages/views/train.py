@@ -3,10 +3,9 @@ from typing import Any
 
 import streamlit as st
 
-from core.api.evaluating import train_and_save
+from core.api.trainings import start_training
 from core.files.saved import open_item
 from core.models import MODELS, settings_of
-from core.runs.jobs import QUEUE
 from core.runs.spec import Spec
 from core.runs.training import shipped_history
 from pages.sections import runs
@@ -18,7 +17,8 @@ from pages.widgets.visitor import shelf
 SPLITS = {"test": "Train, dev and test", "kfold": "The same, and ten word-disjoint folds"}
 ABOUT_SPLITS = (
     "80% of the data trains, 10% decides when to stop, and 10% tests. Folds apply to lists with false pairs: "
-    "no word of a test pair occurs in training, so nothing can be remembered."
+    "no word of a test pair occurs in training. `best` and `rerank` may know it all the same, and each run says "
+    "what it could see."
 )
 
 
@@ -58,15 +58,22 @@ with form:
     start = st.button("Train", type="primary", icon=":material/play_arrow:", width="stretch")
     with st.expander("Settings"):
         settings = {key: ask(model, field) for key, field in settings_of(MODELS[kind][model]).items()}
-        seed = st.number_input("Seed", 0, 2**31 - 1, 0, help="The same seed gives the same scores.")
+        seed = st.number_input(
+            "Seed",
+            0,
+            2**31 - 1,
+            0,
+            key="seed",
+            help="The same seed gives the same scores.",
+            persist_state="session",
+        )
         wordnet = not MODELS[kind][model].reads_taxonomy or st.checkbox(
-            "Consult WordNet, when the data is something else", True
+            "Consult WordNet, when the data is something else", True, key="consult", persist_state="session"
         )
     if start:
         with guarded():
             spec = Spec(kind, model, space, data, settings=settings, seed=seed, wordnet=wordnet)
-            arguments = {"spec": spec.as_dict(), "name": name, "folds": folds, "guest": shelf().guest}
-            QUEUE.submit(name, train_and_save, arguments, "training", shelf().guest)
+            start_training(shelf(), {"spec": spec.as_dict(), "name": name, "folds": folds})
 
 with results:
     busy = runs.jobs()

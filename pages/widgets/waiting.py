@@ -75,23 +75,6 @@ def remembered(
     return st.session_state[slot][1]
 
 
-def on_request(
-    label: str, title: str, function: Callable[..., str], lane: str = "pages", **arguments: Any
-) -> str | None:
-    """A button that starts a job, and that job's progress. Once, when it is done, gives what it returned."""
-    job = QUEUE.find(function, arguments)
-    if st.button(label, type="primary", disabled=bool(job and job.active)):
-        job = QUEUE.submit(title, function, arguments, lane, shelf().guest)
-    if job and job.active:
-        follow(job)
-    elif job and job.error:
-        notice(job.error, "error")
-    elif job:
-        QUEUE.forget(job)
-        return job.result
-    return None
-
-
 @st.fragment(run_every=1)
 def _wait(job: Job, seen: tuple[bool, int], title: str, key: str, default: bool) -> None:
     if (job.active, len(job.rows)) != seen:

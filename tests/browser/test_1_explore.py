@@ -37,7 +37,7 @@ def test_a_new_term_gets_a_predicted_chain(visit):
     expect(page.get_by_text("The dashed step is a prediction.")).to_be_visible()
     expect(page.locator(".js-plotly-plot").first).to_contain_text("oat milk")
     enter(page, "B", "food")
-    expect(page.get_by_text("gives “oat milk is a kind of food”").locator("..")).to_contain_text("Yes")
+    expect(page.get_by_text("The guess of").locator("..")).to_contain_text("Probably yes")
     enter(page, "Word or phrase", "xqzvtpk")
     expect(page.get_by_text("The model is unsure")).to_be_visible()
 
@@ -56,7 +56,7 @@ def test_without_the_language_model_rerank_answers_under_its_own_name(visit, mon
     with server() as without:
         page = visit("?word=oat+milk", without.url)
         expect(page.get_by_text("These are the answers of rerank")).to_be_visible()
-        expect(page.get_by_text("The model rerank gives")).to_be_visible()
+        expect(page.get_by_text("The guess of rerank")).to_be_visible()
         assert b"predicted by rerank" in download(page, "coordinates")
         page.close()
 
@@ -74,7 +74,7 @@ def test_offsets_opens_both_of_the_papers_pictures(visit):
     expect(page.locator(".js-plotly-plot").last).to_contain_text("elephant → pachyderm")
     enter(page, "Words, with commas between", "oak, rose")
     expect(page.locator(".js-plotly-plot").last).to_contain_text("rose → shrub")
-    assert download(page, "coordinates", 1).startswith(b"hyponym,hypernym,branch,level,PC1,PC2,PC3")
+    assert download(page, "coordinates", 1).startswith(b"hyponym,hypernym,branch,level,PC1,PC2\r\n")
     choose(page, "Pairs", "Every pair")
     expect(page.get_by_test_id("stMetric").last).to_contain_text("20,000")
     expect(page.locator(".js-plotly-plot image")).to_have_count(1)
@@ -92,8 +92,17 @@ def test_training_draws_live_survives_a_reload_and_can_be_cancelled(visit):
     press(page, "Dismiss")
 
 
-def test_compare_opens_on_an_example(visit):
+def test_compare_opens_on_the_papers_predictors_beside_ours(visit):
     page = visit("compare")
+    expect(page.get_by_text("Paired differences in mrr")).to_be_visible()
+    for model in ("offset", "rerank", "best"):
+        expect(cell(page, f"{model} · minilm")).to_be_attached()
+    page.get_by_role("tab", name="One word").click()
+    expect(page.get_by_text("It did not see this term in training")).to_have_count(6)
+
+
+def test_classifiers_are_compared(visit):
+    page = visit("compare?compared=sample-pairs")
     expect(page.get_by_text("Paired differences in accuracy")).to_be_visible()
     page.get_by_role("tab", name="Disagreements").click()
     expect(cell(page, "✗")).to_be_attached()

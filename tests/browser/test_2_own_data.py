@@ -73,7 +73,8 @@ def test_a_list_is_trained_on_and_the_run_is_named_compared_downloaded_and_delet
     expect(page.get_by_text("The classifier mlp1 in minilm, on everyday.csv")).to_be_visible()
     enter(page, "Name", "first try")
     assert "weights.safetensors" in zipfile.ZipFile(io.BytesIO(download(page, "Download run"))).namelist()
-    other = visit("compare")
+    other = visit(page.url.rpartition("/")[2])
+    press(other, "Compare it")
     ask = other.get_by_role("button", name="Train what is missing")
     expect(ask.or_(other.get_by_text("Paired differences"))).to_be_visible()
     if ask.count():  # A cache that is kept between runs has the comparison already.
@@ -93,7 +94,7 @@ def test_vectors_become_a_space_on_every_page(visit):
     page.get_by_test_id("stFileUploader").get_by_role("button", name="mine.txt").click()
     press(page, "Add as a space")
     expect(page.get_by_role("alert")).to_contain_text("Adding broken.txt: broken.txt: these are not vectors")
-    page = visit("spaces?word=oak")
+    page = visit("spaces?term=oak")
     expect(page.locator(".k-links").last).to_contain_text("pine")
     assert ("mine.txt", "pine") in [
         (row["space"], row["term"]) for row in rows_of(download(page, "neighbours"))

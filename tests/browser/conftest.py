@@ -1,5 +1,6 @@
 """One server, started by `./run` on the tests' cache, and a fresh Chromium tab for each test."""
 
+import os
 from urllib.parse import urlparse
 
 import pytest
@@ -7,7 +8,8 @@ from playwright.sync_api import expect
 
 from benchmarks.browser import chromium, new_tab, server
 
-expect.set_options(timeout=400_000)  # On an empty cache, a page waits for the preparation.
+# On an empty cache, a page waits for the preparation.
+expect.set_options(timeout=60_000 if "KINDOF_TEST_HOME" in os.environ else 400_000)
 
 
 @pytest.fixture(scope="package")

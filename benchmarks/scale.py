@@ -93,7 +93,12 @@ def add_by_path(page: Page, path: Path) -> None:
 
 
 FEATURES = {
-    "predict": Feature((1_000, 10_000), write_terms, "predict --terms FILE --out OUT", core.predict),
+    "predict": Feature(
+        (1_000, 10_000),
+        write_terms,
+        "predict --terms FILE --model rerank --out OUT",
+        partial(core.predict, model="rerank"),
+    ),
     **{
         f"classify-{model}": Feature(
             sizes,
@@ -103,7 +108,7 @@ FEATURES = {
             f"your_data?scorers={model}",
             score_list,
         )
-        for model, sizes in {"best": (1_000, 10_000), "mlp1": (100_000, 1_000_000)}.items()
+        for model, sizes in {"rerank": (1_000, 10_000), "mlp1": (100_000, 1_000_000)}.items()
     },
     "evaluate": Feature(
         (2_000, 20_000), write_pairs, "evaluate FILE --model svm", partial(core.evaluate, models="svm")

@@ -10,7 +10,7 @@ import numpy as np
 from ..evaluation.metrics import MRR_DEPTH
 from ..files import cache, progress
 from ..files.folders import ASSETS
-from ..files.source import Source, open_source
+from ..files.source import File, open_source
 from ..files.tables.shapes import spread
 from ..models import language
 from ..placement import cases, placer
@@ -57,7 +57,7 @@ class Trial(NamedTuple):
 
 
 def audit(
-    taxonomy: str | Path | Source,
+    taxonomy: File,
     space: str | Path = DEFAULT_SPACE,
     wordnet: bool = True,
     model: str = "best",

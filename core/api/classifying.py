@@ -13,44 +13,40 @@ from ..datasets.lists import read_pairs
 from ..datasets.negatives import follows
 from ..evaluation.outcomes import Outcome
 from ..files import cache, progress
-from ..files.source import Source, open_source
+from ..files.source import File, name_of, open_source
 from ..files.tables import Table
 from ..files.tables.grid import cell
 from ..runs import training
 from ..runs.spec import Spec
 from ..spaces import DEFAULT_SPACE
 from ..taxonomy import wordnet as whole_wordnet
-from .terms import Spellings, as_queries
+from .terms import Spellings, as_pairs
 
 
 def classify(
-    pairs: str | Path | Source | Iterable[tuple[str, str]],
+    pairs: File | Iterable[tuple[str, str]],
     model: str = "best",
     space: str | Path = DEFAULT_SPACE,
-    train: str | Path | Source | None = None,
+    train: File | None = None,
     wordnet: bool = True,
 ) -> list[dict[str, Any]]:
     """For each (hyponym, hypernym) of a file or a list, whether the first is a kind of the second."""
-    data = WORDNET if train is None else str(train)
+    data = WORDNET if train is None else name_of(train)
     return Scoring(pairs, Spec("classifier", model, str(space), data, wordnet=wordnet)).rows()
 
 
 class Scoring:
     """One classifier's scores for some pairs."""
 
-    def __init__(
-        self, pairs: str | Path | Source | Iterable[tuple[str, str]], spec: Spec, keep: bool = False
-    ) -> None:
+    def __init__(self, pairs: File | Iterable[tuple[str, str]], spec: Spec, keep: bool = False) -> None:
         """With `keep`, the scores of a file are cached."""
         self.table: Table | None = None
-        if isinstance(pairs, str | Path | Source):
+        if isinstance(pairs, File):
             source = open_source(pairs)
             self.pairs, self.table = read_pairs(source)
             progress.note(self.table.summary())
         else:
-            self.pairs = Pairs.from_rows(
-                [query.term for query in as_queries(list(pair[:2]))] for pair in pairs
-            )
+            self.pairs = as_pairs(pairs)
         self.run = training.answering(spec)
         self.spellings = Spellings(self.run.space, self.pairs.terms[0])
         if keep and self.table:

@@ -12,7 +12,7 @@ from ..evaluation.outcomes import Outcome
 from ..files import progress
 from ..files.errors import InputError
 from ..files.saved import Shelf
-from ..files.source import Source
+from ..files.source import File, name_of
 from ..models import MODELS, Kind
 from ..runs import testing, training
 from ..runs.spec import Spec
@@ -21,11 +21,11 @@ from ..spaces.word_space import WordSpace
 
 
 def evaluate(
-    task: str | Path | Source,
+    task: File,
     models: str | Iterable[str] = "best",
     space: str | Path = DEFAULT_SPACE,
     splits: Sequence[str] = (),
-    train: str | Path | Source | None = None,
+    train: File | None = None,
     settings: Mapping[str, Any] = {},
     seed: int = 0,
     wordnet: bool = True,
@@ -38,22 +38,22 @@ def evaluate(
 
 
 def each_report(
-    task: str | Path | Source,
+    task: File,
     models: str | Iterable[str],
     space: str | Path,
     splits: Sequence[str],
-    train: str | Path | Source | None,
+    train: File | None,
     settings: Mapping[str, Any],
     seed: int,
     wordnet: bool,
 ) -> Iterator[dict[str, Any]]:
-    dataset = open_dataset(str(task))
+    dataset = open_dataset(name_of(task))
     specs = [
         Spec(
             kind_of(model, dataset),
             model,
             str(space),
-            str(task if train is None else train),
+            name_of(task if train is None else train),
             settings=dict(settings),
             seed=seed,
             wordnet=wordnet,
@@ -64,7 +64,7 @@ def each_report(
         yield from (
             [testing.transfer_report(spec, dataset)]
             if train is not None
-            else testing.reports(spec, list(splits))
+            else testing.reports(spec, [splits] if isinstance(splits, str) else list(splits))
         )
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from ..datasets.user_files import open_tree
 from ..files import limits, progress
 from ..files.errors import InputError
-from ..files.source import Source, open_source
+from ..files.source import File, Source, open_source
 from ..files.tables import Grid, find_table, first_readable
 from ..files.tables.table import DEFINITION
 from ..files.words import key
@@ -92,7 +92,7 @@ class Growth:
         return rows
 
 
-def grow(taxonomy: str | Path | Source, placed: str | Path | Source | Iterable[Sequence[str]]) -> bytes:
+def grow(taxonomy: File, placed: File | Iterable[Sequence[str]]) -> bytes:
     """The taxonomy's own file, plus each (term, parent's id) or (term, parent's id, definition).
 
     `placed` may also be a table of decisions, with `term`, `verdict` and `target`.
@@ -101,7 +101,7 @@ def grow(taxonomy: str | Path | Source, placed: str | Path | Source | Iterable[S
     b'Groceries > Fruit > Blueberries\\n'
     """
     tree = open_tree(open_source(taxonomy))
-    if isinstance(placed, str | Path | Source):
+    if isinstance(placed, File):
         source = open_source(placed)
         return apply_decisions(tree, read_decisions(source), source.name).file()
     return apply_decisions(tree, [Decision(term, "new", *rest) for term, *rest in placed]).file()  # type: ignore[arg-type]

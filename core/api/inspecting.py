@@ -1,7 +1,6 @@
 """How a user's file is read, and reading it another way. No model is involved."""
 
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 from typing import Any
 
 from ..datasets.dataset import taxonomy_of
@@ -9,14 +8,14 @@ from ..datasets.lists import read_pairs, read_terms
 from ..datasets.user_files import kind_of_file, open_tree
 from ..files.errors import InputError
 from ..files.layout import Layout
-from ..files.source import Source, open_source
+from ..files.source import File, Source, open_source
 from ..taxonomy import Taxonomy
 
 KINDS = ("taxonomy", "pairs", "terms")
 
 
 def with_layout(
-    file: str | Path | Source,
+    file: File,
     *,
     sheet: str | None = None,
     header_row: int | None = None,
@@ -56,7 +55,7 @@ def _texts(labels: Iterable[object]) -> list[str]:
     return [str(labels)] if isinstance(labels, str | int) else list(map(str, labels))
 
 
-def inspect(file: str | Path | Source, kind: str | None = None) -> dict[str, Any]:
+def inspect(file: File, kind: str | None = None) -> dict[str, Any]:
     """How a file is read: its `kind`, `form`, `columns`, what it holds, and what was skipped.
 
     >>> inspect("assets/samples/shop.txt")["roots"]

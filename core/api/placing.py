@@ -10,7 +10,7 @@ from ..datasets.lists import Query, read_terms
 from ..datasets.user_files import kind_of_file, open_tree
 from ..files import progress
 from ..files.errors import InputError
-from ..files.source import Source, open_source
+from ..files.source import File, Frame, Source, open_source
 from ..files.tables.header import words_of
 from ..files.words import unknown_note
 from ..models import language
@@ -34,7 +34,7 @@ class Incoming(NamedTuple):
 
 
 def place(
-    taxonomy: str | Path | Source,
+    taxonomy: File,
     terms: Terms,
     k: int = 5,
     model: str = "best",
@@ -76,7 +76,7 @@ def answering(model: str) -> str:
 
 
 def incoming(terms: Terms) -> list[Incoming]:
-    if not isinstance(terms, Path | Source) or not is_taxonomy(source := open_source(terms)):
+    if not isinstance(terms, Path | Source | Frame) or not is_taxonomy(source := open_source(terms)):
         return list(map(Incoming, as_queries(terms)))
     tree = open_tree(source)
     progress.note(tree.summary)

@@ -1,12 +1,13 @@
 """Predicting hypernyms."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from ..datasets import WORDNET
 from ..datasets.catalogue import is_users_tree
 from ..datasets.lists import Query
-from ..files.source import Source
+from ..files.source import File, name_of
 from ..models import Answer
 from ..runs import training
 from ..runs.spec import Spec
@@ -22,8 +23,8 @@ def predict(
     k: int = 10,
     model: str = "best",
     space: str | Path = DEFAULT_SPACE,
-    train: str | Path | Source | None = None,
-    candidates: str | Path | Source | None = None,
+    train: File | None = None,
+    candidates: File | None = None,
     wordnet: bool = True,
 ) -> list[dict[str, Any]]:
     """For each term, its k likeliest hypernyms, worked out with the term's own edges hidden.
@@ -34,8 +35,8 @@ def predict(
     """
     check_count(k)
     queries = as_queries(terms, definition)
-    listed = str(candidates) if candidates else None
-    data = WORDNET if train is None else str(train)
+    listed = None if candidates is None else name_of(candidates)
+    data = WORDNET if train is None else name_of(train)
     spec = Spec("predictor", model, str(space), data, candidates=listed, wordnet=wordnet)
     return predictions(spec, queries, k)
 
@@ -60,7 +61,7 @@ def _placed(spec: Spec, queries: list[Query], k: int) -> list[dict[str, Any]]:
             "term": query.term,
             "model": model,
             "seen_in_training": False,
-            "known": _known(index.taxonomy, query.term),
+            "known": _parents(index.taxonomy, index.namesakes(query.term)),
             "hypernyms": answers,
             "unsure": not answers or answers[0]["score"] < 0.5,
             **spelled.note(query.term),
@@ -69,10 +70,8 @@ def _placed(spec: Spec, queries: list[Query], k: int) -> list[dict[str, Any]]:
     ]
 
 
-def _known(taxonomy: Taxonomy, term: str) -> list[str]:
-    return list(
-        dict.fromkeys(taxonomy.label(up) for sense in taxonomy.find(term) for up in taxonomy.parents[sense])
-    )
+def _parents(taxonomy: Taxonomy, senses: Iterable[int]) -> list[str]:
+    return list(dict.fromkeys(taxonomy.label(up) for sense in senses for up in taxonomy.parents[sense]))
 
 
 def _ranked(run: training.Run, queries: list[Query], k: int) -> list[dict[str, Any]]:
@@ -90,7 +89,7 @@ def _ranked(run: training.Run, queries: list[Query], k: int) -> list[dict[str, A
             "seen_in_training": any(
                 map(run.model.saw, {query.term, *taxonomy.readings(query.term).values()})
             ),
-            "known": _known(taxonomy, query.term),
+            "known": _parents(taxonomy, taxonomy.find(query.term)),
             "hypernyms": [_described(answer, taxonomy) for answer in answers],
             **({"unsure": not answers or answers[0].score < least} if least else {}),
             **({"gloss": answers[0].gloss} if answers and answers[0].gloss else {}),

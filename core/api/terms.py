@@ -1,32 +1,31 @@
 """Checking the terms that a caller gives, and finding their spelling in a space."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from contextlib import suppress
 from itertools import compress
 from pathlib import Path
+from typing import Any
 
+from ..datasets import Pairs
 from ..datasets.lists import Query, read_terms
 from ..files import limits, progress
 from ..files.errors import InputError, MissingError
-from ..files.source import Source, open_source
+from ..files.source import File, Frame, Source, open_source
 from ..files.words import close_spellings, unknown_note
 from ..spaces import Space
 from ..taxonomy import wordnet
 
-Terms = str | Path | Source | Iterable[str | tuple[str, str]]
+Terms = File | Iterable[str | tuple[str, str]]
 MOST_SPELLINGS = 200  # Close spellings are sought for this many unknown terms of a batch.
 
 
 def as_queries(terms: Terms, definition: str = "") -> list[Query]:
-    """From one term, a list of terms or of (term, definition), or the `Path` of a term list."""
-    if isinstance(terms, Path | Source):
+    """From one term, a list of terms or of (term, definition), a DataFrame, or the `Path` of a term list."""
+    if isinstance(terms, Path | Source | Frame):
         queries, table = read_terms(open_source(terms))
         progress.note(table.summary())
     else:
-        queries = [
-            Query(term) if isinstance(term, str) else Query(*term)
-            for term in ([terms] if isinstance(terms, str) else terms)
-        ]
+        queries = list(map(_query, [terms] if isinstance(terms, str) else terms))
     if definition and len(queries) != 1:
         raise InputError(
             "A definition goes with one term. For several, use a table with a definition column."
@@ -38,6 +37,26 @@ def as_queries(terms: Terms, definition: str = "") -> list[Query]:
         if not query.term.strip():
             raise InputError("A term is empty.")
     return queries
+
+
+def _query(given: object) -> Query:
+    match given:
+        case str(term) | [str(term)] | [str(term), None]:
+            return Query(term)
+        case [str(term), str(definition)]:
+            return Query(term, definition)
+    raise InputError(f"A term must be text, or (term, definition), not {given!r}.")
+
+
+def as_pairs(pairs: Iterable[Any]) -> Pairs:
+    """From one (hyponym, hypernym), or a list of them."""
+    rows = list(pairs)
+    if len(rows) == 2 and all(isinstance(word, str) for word in rows):
+        rows = [rows]
+    for row in rows:
+        if isinstance(row, str | Mapping) or not isinstance(row, Sized) or len(row) < 2:
+            raise InputError(f"A pair must be (hyponym, hypernym), not {row!r}.")
+    return Pairs.from_rows([query.term for query in as_queries(list(row[:2]))] for row in rows)
 
 
 def check_count(k: int) -> None:

@@ -82,7 +82,9 @@ def ranked(model: Predictor, pairs: Pairs, truth: Pairs) -> dict[str, np.ndarray
     if isinstance(model, PointPredictor):
         rows = {term: row for row, term in enumerate(queries)}
         points = model.points([query.term for query in queries.values()])[[rows[x] for x in hyponyms]]
-        columns["paper_rank"] = paper_ranks(points, model.data.answers.rows(hypernyms), model.data.answers)
+        columns["paper_rank"] = paper_ranks(
+            points, model.material.answers.rows(hypernyms), model.material.answers
+        )
     return columns
 
 

@@ -15,7 +15,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache as once
 from functools import cached_property
 from pathlib import Path, PurePath
-from typing import NamedTuple
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from . import limits, saved
 from .errors import InputError
@@ -43,10 +43,6 @@ class Source:
 
     def __post_init__(self) -> None:
         limits.check(len(self.data), limits.FILE_BYTES, "bytes in a file", self.name)
-
-    def __str__(self) -> str:
-        """As a path does, it turns into text that opens it again."""
-        return self.reference
 
     @property
     def suffix(self) -> str:
@@ -114,6 +110,18 @@ class Source:
         return Edit(len(self.verbatim), added)
 
 
+@runtime_checkable
+class Frame(Protocol):
+    """A pandas DataFrame, told without loading pandas."""
+
+    columns: Any
+
+    def to_csv(self, *, index: bool, header: bool) -> str: ...
+
+
+File = str | Path | Source | Frame
+
+
 def decode(data: bytes, file: str) -> tuple[str, str]:
     """The text, and the name of its encoding."""
     import ftfy
@@ -163,8 +171,18 @@ def is_reference(file: object) -> bool:
     return file in _held or saved.is_saved(file)
 
 
-def open_source(file: "str | Path | Source", layout: Layout | None = None) -> Source:
+def name_of(file: File) -> str:
+    """Text that opens the file again. A task's name stays as it is."""
+    return open_source(file).reference if isinstance(file, Source | Frame) else str(file)
+
+
+def open_source(file: File, layout: Layout | None = None) -> Source:
     """Read a path, a reference, or `-` for standard input. A `layout` takes the place of the one that it has."""
+    if isinstance(file, Frame):
+        named = any(isinstance(name, str) for name in file.columns)
+        text = file.to_csv(index=False, header=named)
+        file = Source("DataFrame.csv", text.encode(), {"header_row": 1} if named else {"header": False})
+        layout = layout and (file.layout or Layout()) | layout
     source = file if isinstance(file, Source) else _held.get(str(file)) or _read(file)
     return replace(source, layout=layout) if layout else source
 

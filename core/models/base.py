@@ -91,7 +91,7 @@ class Model(ABC):
     unsure_below: ClassVar[float] = 0
     # If it needs the language model: the model that answers while that is missing.
     stand_in: ClassVar[str] = ""
-    data: TrainingData = field(init=False, repr=False, compare=False)
+    material: TrainingData = field(init=False, repr=False, compare=False)
     base: Any = field(init=False, repr=False, compare=False)  # The trained model that it builds on.
     weights: Weights = field(init=False, repr=False, compare=False)
 
@@ -100,7 +100,7 @@ class Model(ABC):
 
     def fit(self, data: TrainingData, weights: Weights | None = None, base: "Model | None" = None) -> Self:
         """Learn from the data, or take the weights that were learned from it before."""
-        self.data, self.base = data, base
+        self.material, self.base = data, base
         names = np.frombuffer("\n".join(self.feature_names).encode(), np.uint8)
         if weights is None:
             weights = self.learn() | ({"features": names} if self.feature_names else {})
@@ -112,17 +112,12 @@ class Model(ABC):
         self.weights = weights
         return self
 
-    @property
-    def material(self) -> TrainingData:
-        """Another name for `data`, which users' own models may use."""
-        return self.data
-
     def learn(self) -> Weights:
         return {}
 
     def vectors(self, pairs: Pairs) -> "PairVectors":
         terms, hyponyms, hypernyms = pairs.terms
-        return PairVectors(self.data.space.embed(terms), hyponyms, hypernyms)
+        return PairVectors(self.material.space.embed(terms), hyponyms, hypernyms)
 
 
 class PairVectors(NamedTuple):
@@ -141,7 +136,7 @@ class Predictor(Model):
 
     def saw(self, term: str) -> bool:
         """Whether the term was a hyponym in training."""
-        taxonomy = self.data.taxonomy
+        taxonomy = self.material.taxonomy
         return any(
             taxonomy.parents[c] and c not in taxonomy.instances for c in taxonomy.senses.get(key(term), ())
         )

@@ -24,7 +24,7 @@ class Majority(Classifier):
     about = "Always the commoner label (control)"
 
     def learn(self) -> Weights:
-        return {"share": self.data.train.labels.mean(keepdims=True)}
+        return {"share": self.material.train.labels.mean(keepdims=True)}
 
     def score(self, pairs: Pairs) -> np.ndarray:
         return np.full(len(pairs), self.weights["share"][0])
@@ -46,7 +46,7 @@ class VectorClassifier(Classifier):
     def learn_from(self, inputs: np.ndarray, scale: np.ndarray) -> Weights: ...
 
     def learn(self) -> Weights:
-        pairs = self.vectors(self.data.train)
+        pairs = self.vectors(self.material.train)
         inputs = np.empty((len(pairs.hyponyms), self.features(pairs, slice(1)).shape[1]), np.float32)
         for rows in progress.batches(len(inputs), 4096, "Preparing pairs"):
             inputs[rows] = self.features(pairs, rows)
@@ -107,7 +107,7 @@ class Svm(VectorClassifier):
 
         progress.step("Training the SVM")
         some = np.random.default_rng(0).permutation(len(inputs))[:SVM_PAIRS]
-        inputs, labels = inputs[some], self.data.train.labels[some] >= 0.5
+        inputs, labels = inputs[some], self.material.train.labels[some] >= 0.5
         svm = LinearSVC(C=self.c, dual=False, tol=1e-3).fit(inputs, labels)
         # Platt's scaling, without an intercept so that the boundary stays at 0.5.
         slope = (
@@ -125,9 +125,9 @@ class Perceptron(Training, VectorClassifier):
     epochs: int = preset("epochs", 20)
 
     def learn_from(self, inputs: np.ndarray, scale: np.ndarray) -> Weights:
-        train, dev = self.data.train, self.data.dev
+        train, dev = self.material.train, self.material.dev
         parts = (inputs, train.labels), (self.features(self.vectors(dev)) / scale, dev.labels)
-        return learn_to_classify(self, [self.units] * self.depth, self.data.seed, *parts)
+        return learn_to_classify(self, [self.units] * self.depth, self.material.seed, *parts)
 
 
 @dataclass

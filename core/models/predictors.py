@@ -24,14 +24,14 @@ class PointPredictor(Predictor):
 
     def points(self, terms: Sequence[str]) -> np.ndarray:
         """y for each term; zeros for one that the space lacks."""
-        x = self.data.space.embed(terms)
+        x = self.material.space.embed(terms)
         return self.move(x, terms) * x.any(axis=1, keepdims=True)
 
     def rank(self, queries: Sequence[Query], k: int, exact: bool = False) -> list[list[Answer]]:
         terms = [query.term for query in queries]
         # An inflected form's own lemma is no hypernym of it.
-        own = [{key(term), *self.data.taxonomy.readings(term).values()} for term in terms]
-        found = self.data.answers.nearest(self.points(terms), k, own, exact)
+        own = [{key(term), *self.material.taxonomy.readings(term).values()} for term in terms]
+        found = self.material.answers.nearest(self.points(terms), k, own, exact)
         return [[Answer(*match) for match in matches] for matches in found]
 
 
@@ -54,8 +54,8 @@ class Random(Untrained):
     about = "A random word (control)"
 
     def move(self, x: np.ndarray, terms: Sequence[str]) -> np.ndarray:
-        answers = self.data.answers
-        draws = np.array([stable_share(key(term), self.data.seed) for term in terms])
+        answers = self.material.answers
+        draws = np.array([stable_share(key(term), self.material.seed) for term in terms])
         return answers.vectors((draws * len(answers.words)).astype(int))
 
 
@@ -64,7 +64,7 @@ class NearestNeighbour(Untrained):
     about = "The nearest other word"
 
     def move(self, x: np.ndarray, terms: Sequence[str]) -> np.ndarray:
-        answers = self.data.answers
+        answers = self.material.answers
         found = answers.nearest(x, 1, [{key(term)} for term in terms], exact=True)
         return answers.vectors(answers.rows(matches[0][0] if matches else "" for matches in found))
 
@@ -74,7 +74,7 @@ class Constant(PointPredictor):
     about = "The mean hypernym, whatever the word (control)"
 
     def learn(self) -> Weights:
-        pairs = self.vectors(self.data.train)
+        pairs = self.vectors(self.material.train)
         return {"mean": mean_of(pairs.table, pairs.hypernyms)}
 
     def move(self, x: np.ndarray, terms: Sequence[str]) -> np.ndarray:
@@ -86,7 +86,7 @@ class Offset(PointPredictor):
     about = "The word plus the mean offset from hyponym to hypernym"
 
     def learn(self) -> Weights:
-        return {"offset": mean_offset(self.vectors(self.data.train))}
+        return {"offset": mean_offset(self.vectors(self.material.train))}
 
     def move(self, x: np.ndarray, terms: Sequence[str]) -> np.ndarray:
         return x + self.weights["offset"]
@@ -105,11 +105,11 @@ class Affine(Training, PointPredictor):
         return (y - t).norm(dim=1).mean()
 
     def learn(self) -> Weights:
-        pairs, dev = self.vectors(self.data.train), self.vectors(self.data.dev[:4000])
+        pairs, dev = self.vectors(self.material.train), self.vectors(self.material.dev[:4000])
         dimension = pairs.table.shape[1]
         # With components near 1, and the loss per dimension, one learning rate suits every space.
         scale = np.sqrt(np.mean(np.square(pairs.table[:10_000]), keepdims=True))
-        with seeded(self.data.seed) as torch:
+        with seeded(self.material.seed) as torch:
             words, dev_words = (
                 torch.as_tensor(np.divide(part.table, scale, out=part.table)) for part in (pairs, dev)
             )

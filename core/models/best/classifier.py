@@ -59,9 +59,9 @@ class BestClassifier(Classifier):
             features = Features(
                 rerank=np.log(chances[part] / (1 - chances[part])),
                 cosine=5
-                * (self.data.space.embed_texts(hyponyms) * self.data.space.embed_texts(hypernyms)).sum(
-                    axis=1
-                ),
+                * (
+                    self.material.space.embed_texts(hyponyms) * self.material.space.embed_texts(hypernyms)
+                ).sum(axis=1),
                 ending=np.array([lexical.ends_in(x, h) for x, h in asked]),
                 likelihood=language.likelihood(asked),
                 prior=language.prior(hypernyms),
@@ -76,7 +76,7 @@ class BestClassifier(Classifier):
     def learn(self) -> Weights:
         from sklearn.linear_model import LogisticRegression
 
-        data = self.data
+        data = self.material
         if not data.labelled and data.taxonomy.lexical:
             # Another seed, so that these are not the pairs that rerank has learned from.
             parts = [everyday_pairs(), training_pairs(data.taxonomy, LEXICON_CONCEPTS, data.seed + 1)]

@@ -66,7 +66,7 @@ class BestPredictor(Predictor):
             likelihoods = language.likelihoods(list(zip(terms, names, strict=True)))
             listed = list(dict.fromkeys(chain(*shortlists)))
             priors = language.prior(list(map(self.index.spelling, listed)))
-            vectors = self.data.space.embed_texts(list(map(self._text, listed)))
+            vectors = self.material.space.embed_texts(list(map(self._text, listed)))
             rows = {concept: row for row, concept in enumerate(listed)}
             for opinions, concepts, chances in zip(batch, shortlists, likelihoods, strict=True):
                 own = [rows[concept] for concept in concepts]
@@ -100,28 +100,30 @@ class BestPredictor(Predictor):
             for sense in scores
             if head is not None and self.index.labels[sense] == self.index.labels[head]
         ]
-        if len(senses) < 2 or not self.data.taxonomy.lexical:
+        if len(senses) < 2 or not self.material.taxonomy.lexical:
             return {}
         [name], term = self.index.name_vectors(senses[:1]), found.term_vector
-        fits = self.data.space.embed_texts(list(map(self._text, senses))) @ unit(term - (name @ term) * name)
+        fits = self.material.space.embed_texts(list(map(self._text, senses))) @ unit(
+            term - (name @ term) * name
+        )
         chances = np.array([scores[sense] for sense in senses])
         order = np.argsort(-np.log(chances + 0.01) - CONTEXT * fits)
         return dict(zip([senses[at] for at in order], sorted(chances.tolist(), reverse=True), strict=True))
 
     def _text(self, concept: int) -> str:
-        taxonomy = self.data.taxonomy
+        taxonomy = self.material.taxonomy
         if concept >= len(taxonomy):
             return self.index.labels[concept]
         return lexical.entry(", ".join(taxonomy.names[concept][:3]), taxonomy.definitions[concept])
 
     def learn(self) -> Weights:
-        lexicon, seed = self.data.taxonomy.lexical, self.data.seed
+        lexicon, seed = self.material.taxonomy.lexical, self.material.seed
         everyday = everyday_queries(self.index)
         terms = [one.query.term for one in everyday]
         entries = [
             lexical.entry(term, line.text) for term, line in zip(terms, language.define(terms), strict=True)
         ]
-        self.weights = {"everyday": self.data.space.embed_texts(entries).astype(np.float16)}
+        self.weights = {"everyday": self.material.space.embed_texts(entries).astype(np.float16)}
         # Another seed, so that a lexicon's queries are mostly new to rerank.
         asked = (
             training_queries(self.index, LEXICON_QUERIES if lexicon else OTHER_QUERIES, seed + 1) + everyday

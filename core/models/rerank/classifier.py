@@ -33,7 +33,7 @@ class RerankClassifier(Classifier):
     def describe(self, pairs: Pairs) -> np.ndarray:
         """A row of features for each pair."""
         terms, first, second = pairs.terms
-        index, wordnet = self.base.index, self.data.wordnet
+        index, wordnet = self.base.index, self.material.wordnet
         placed = [
             Placement(index, *one) for one in self.base.probabilities(list(map(Query, terms)), exact=True)
         ]
@@ -45,14 +45,14 @@ class RerankClassifier(Classifier):
         return np.array(rows, np.float32).reshape(len(pairs), len(NAMES))
 
     def learn(self) -> Weights:
-        seed = self.data.seed
-        if not self.data.labelled and self.data.taxonomy.lexical:
-            train = training_pairs(self.data.taxonomy, LEXICON_CONCEPTS, seed)
+        seed = self.material.seed
+        if not self.material.labelled and self.material.taxonomy.lexical:
+            train = training_pairs(self.material.taxonomy, LEXICON_CONCEPTS, seed)
         else:
-            train = self.data.train[
-                np.random.default_rng(seed).permutation(len(self.data.train))[:MOST_PAIRS]
+            train = self.material.train[
+                np.random.default_rng(seed).permutation(len(self.material.train))[:MOST_PAIRS]
             ]
-        parts = [(self.describe(pairs), pairs.labels) for pairs in (train, self.data.dev[:2000])]
+        parts = [(self.describe(pairs), pairs.labels) for pairs in (train, self.material.dev[:2000])]
         settings = Training(
             self.epochs, 0.01, max(64, len(train) // 32), l2=0.5, dropout=0.2, optimiser="adam"
         )

@@ -45,10 +45,10 @@ class RerankPredictor(Predictor):
             yield found, dict(zip(found.candidates, scores.tolist(), strict=True))
 
     def learn(self) -> Weights:
-        return learn_ranker(self.training_lists(), rule_of_thumb(), HIDDEN, self.epochs, self.data.seed)
+        return learn_ranker(self.training_lists(), rule_of_thumb(), HIDDEN, self.epochs, self.material.seed)
 
     def training_lists(self) -> Lists:
-        taxonomy, seed = self.data.taxonomy, self.data.seed
+        taxonomy, seed = self.material.taxonomy, self.material.seed
         if not any(taxonomy.parents):
             raise InputError("training needs true pairs, and the training part has none", taxonomy.name)
         asked = training_queries(self.index, LEXICON_QUERIES if taxonomy.lexical else OTHER_QUERIES, seed)
@@ -59,7 +59,7 @@ class RerankPredictor(Predictor):
                 features.append(describe(self.index, found).astype(np.float16))
                 labels.append([one.labels.get(concept, 0.0) for concept in found.candidates])
         if not labels:
-            needs = f"training needs two or more true pairs whose words {self.data.space.name} knows"
+            needs = f"training needs two or more true pairs whose words {self.material.space.name} knows"
             raise InputError(needs, taxonomy.name)
         return Lists.of(features, labels)
 
@@ -81,12 +81,12 @@ class RerankPredictor(Predictor):
 
     @cached_property
     def index(self) -> TaxonomyIndex:
-        return TaxonomyIndex(self.data.taxonomy, self.data.space, self.data.candidates)
+        return TaxonomyIndex(self.material.taxonomy, self.material.space, self.material.candidates)
 
     @cached_property
     def background(self) -> Background:
         return Background(self.index, self.base.index)
 
     def saw(self, term: str) -> bool:
-        taxonomy = self.data.taxonomy
+        taxonomy = self.material.taxonomy
         return any(taxonomy.parents[sense] for sense in taxonomy.senses.get(key(term), ()))

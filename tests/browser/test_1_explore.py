@@ -48,7 +48,7 @@ def test_a_model_written_definition_is_marked_and_can_be_corrected(visit):
     expect(page.get_by_text("These are the answers of rerank")).to_have_count(0)
     enter(page, label, "a breed of dog")
     expect(page.get_by_role("textbox", name="Your definition")).to_have_value("a breed of dog")
-    expect(page.locator(".k-chain")).to_have_attribute("aria-label", re.compile("^udon → .*canine"))
+    expect(page.get_by_text("Perhaps a kind of dog, but the model is too unsure")).to_be_visible()
 
 
 def test_without_the_language_model_rerank_answers_under_its_own_name(visit, monkeypatch):

@@ -43,8 +43,9 @@ def predict(
 
 def is_placed(spec: Spec) -> bool:
     """In a user's tree, `best` and `rerank` answer with the ranker that places terms, and need no training."""
-    plain = Spec("predictor", spec.model, spec.space, spec.data, wordnet=spec.wordnet)
-    return spec.model in placing.MODELS and spec == plain and is_users_tree(spec.data)
+    plain = Spec(spec.kind, spec.model, spec.space, spec.data, wordnet=spec.wordnet)
+    ours = spec.kind == "predictor" and spec.model in placing.MODELS
+    return ours and spec == plain and is_users_tree(spec.data)
 
 
 def predictions(spec: Spec, queries: list[Query], k: int) -> list[dict[str, Any]]:

@@ -34,14 +34,15 @@ def _can_be_compared(run: Item) -> bool:
 
 def side_by_side() -> None:
     """No default depends on what is saved, so a link always shows the same runs."""
-    boxes = st.columns([2, 2.2, 5, 2])
-    with boxes[0]:
+    left, right = st.columns([2, 9.2])
+    with left:
         about = f"`{NEW_WORDS}` tests the models that learned from WordNet. On other data they are trained and tested."
         data = choices.choose("Data", {NEW_WORDS: NEW_WORDS} | choices.datasets(), "compared", help=about)
     if not (dataset := ready("The data", open_dataset, data=data)):
         return
     learned_from, tested_on = (WORDNET, data) if data == NEW_WORDS else (data, None)
-    with boxes[1]:
+    boxes = right.columns([7.2, 2] if tested_on else [2.2, 5, 2])
+    with boxes[0]:
         usual: Kind = "classifier" if dataset.labelled else "predictor"
         if wanted := st.session_state.pop("compared_kind", None):
             st.session_state[f"kind_{usual}"] = wanted
@@ -59,7 +60,7 @@ def side_by_side() -> None:
     key = f"{kind}s_{data[-8:]}"
     if first := st.session_state.pop("first_run", None):
         st.session_state[key] = [first, *default[:2]]
-    with boxes[2]:
+    with boxes[-2]:
         about = (
             f"Your saved runs on this data, and every model in every space.\n\n{choices.about_models(kind)}"
         )
@@ -67,7 +68,7 @@ def side_by_side() -> None:
     if not chosen:
         return soft("Choose two or more runs.")
     splits = ["test"] if tested_on else splits_of(specs[chosen[0]])
-    with boxes[3]:
+    with boxes[-1]:
         split = choices.choose("Split", {name: SPLITS[name] for name in SPLITS if name in splits}, "split")
     runs = {names[key]: specs[key] for key in chosen}
     spaces = sorted({run.space for run in runs.values()})

@@ -30,7 +30,7 @@ def test_word_sentence_and_sense_follow_each_other_across_pages_and_back(visit):
     enter(page, "Word or phrase", "oak")
     chain_is(page, "oak")
     expect(page.get_by_role("textbox", name="Definition, or a sentence")).to_have_value("")
-    page.locator(".k-chain a").nth(1).click()
+    page.locator(".k-chain a", has_text=re.compile("^wood")).click()
     chain_is(page, "wood")
     page.go_back()
     chain_is(page, "oak")
@@ -39,7 +39,7 @@ def test_word_sentence_and_sense_follow_each_other_across_pages_and_back(visit):
 
 
 def test_wordnet_answers_first_and_a_missing_noun_gets_a_predicted_chain(visit):
-    page = visit("?word=podcast&context=a+digital+audio+program&a=whale&b=fish&model=rerank")
+    page = visit("?word=podcast&context=a+digital+audio+program&a=whale&b=fish")
     expect(page.get_by_text("The dashed step is a prediction.")).to_be_visible()
     expect(page.get_by_text("says WordNet").locator("..")).to_contain_text("No says WordNet")
     expect(page.get_by_text("Lowest common hypernym: vertebrate")).to_be_visible()

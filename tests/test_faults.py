@@ -92,10 +92,10 @@ def test_a_training_killed_halfway_gives_the_same_weights_when_run_again(own_hom
     arguments = {"kind": "predictor", "model": "affine", "space": toy["space"], "data": toy["true"]}
     script = f"""
 import os
-from core.api.preparing import ready_run
+from core.api.preparing import ready_model
 from core.files import progress
 with progress.listening(lambda event: event.get("epoch", {{}}).get("epoch") == 15 and os._exit(9)):
-    ready_run({arguments})
+    ready_model({arguments})
 """
     assert python(script).returncode == 9
     run = train(Spec(**arguments))

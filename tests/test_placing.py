@@ -28,7 +28,7 @@ from core.spaces import open_space
 from core.taxonomy import wordnet_nouns
 from core.taxonomy.edit import subset
 
-STORED = {"sibling": 0.7, "child": 0.85, "same": 1.0, "outside": 0.9}
+STORED = {"sibling": 0.85, "child": 0.88, "same": 1.0, "outside": 0.78}
 PETS = """Pet Supplies > Dog Supplies > Dog Toys
 Pet Supplies > Dog Supplies > Dog Treats
 Pet Supplies > Dog Supplies > Dog Food
@@ -75,6 +75,11 @@ def test_each_term_gets_a_verdict(kindof, write):
 def test_the_sample_shop_takes_terms_under_leaves_and_beside_them(shop):
     rows = place(shop, ["Green Apples", "Blueberries", "Woks", "Couches"])
     assert verdicts(rows) == [("new", "Apples"), ("new", "Fruit"), ("new", "Cookware"), ("same", "Sofas")]
+
+
+def test_a_name_with_a_further_modifier_is_a_kind_of_that_concept(write):
+    rows = place(write("pets.txt", PETS), ["Dry Cat Food", "Retractable Pet Leashes"], model="rerank")
+    assert verdicts(rows) == [("new", "Cat Food"), ("new", "Pet Leashes")]
 
 
 def test_a_verdict_does_not_depend_on_its_batch(shop):

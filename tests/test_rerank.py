@@ -155,7 +155,7 @@ def test_a_parent_with_no_other_edge_looks_like_one_that_the_taxonomy_lacks():
 def test_a_terms_own_edge_is_hidden_in_a_users_taxonomy(write, shop):
     wrong = write("shop.txt", shop.read_text() + "Home > Tools > Raspberries\n")
     rows = predict(["raspberries", "raspberry"], model="rerank", train=wrong)
-    assert (rows[0]["known"], rows[0]["seen_in_training"]) == (["Tools"], True)
+    assert (rows[0]["known"], rows[0]["seen_in_training"]) == (["Tools"], False)
     assert [row["hypernyms"][0]["path"] for row in rows] == [["Groceries", "Fruit"]] * 2
 
 

@@ -13,7 +13,7 @@ from core.datasets.user_files import open_tree
 from core.files import export
 from core.files.errors import InputError
 from core.files.source import Source
-from core.files.words import key
+from core.placement.names import analyse
 from tests.test_published_forms import CASES, OTHERS, TOOLS
 
 PATHS = ["Food", "Food > Fruit", "Food > Fruit > Apples", "Food > Fruit > Figs, Dried", "Food > Bread"]
@@ -83,7 +83,10 @@ TERMS = some.text("ab é,;:\"'\\=+-@|<>#!{/&1", min_size=1, max_size=7).map(
 @settings(max_examples=15)
 @given(
     some.lists(
-        some.tuples(TERMS, some.integers(0, 1000)), min_size=1, max_size=3, unique_by=lambda new: key(new[0])
+        some.tuples(TERMS, some.integers(0, 1000)),
+        min_size=1,
+        max_size=3,
+        unique_by=lambda new: analyse(new[0]).spelling,
     )
 )
 def test_after_growing_only_the_additions_differ(name, additions):

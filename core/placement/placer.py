@@ -13,9 +13,11 @@ from ..files.folders import ASSETS
 from ..models.base import Weights
 from ..spaces import Space
 from ..taxonomy import Taxonomy
+from ..taxonomy.forms import stem
 from . import ranker, rescoring
 from .features import describe
 from .index import TaxonomyIndex
+from .names import analyse
 from .ranker import Placement
 from .terms import Question
 
@@ -37,12 +39,29 @@ def place(
     placements = []
     for question, described in zip(questions, describe(index, questions), strict=True):
         placement = ranker.rank(weights or shipped(tuple(described.names)), described)
+        placement = placement.with_narrower(_narrowed(index.taxonomy, question.term, placement))
         placements.append(placement.without_parents(_at_or_below(index, question)))
     if with_language and placements:
         factors = (weights or shipped(tuple(described.names)))["language"]
         evidence = rescoring.evidence(index, questions, placements)
         placements = [rescoring.rescored(*one, factors) for one in zip(placements, evidence, strict=True)]
     return placements
+
+
+def _narrowed(taxonomy: Taxonomy, term: str, placement: Placement) -> set[int]:
+    """The matches whose names the term narrows, as *Dry Cat Food* does Cat Food, by a word not in their path."""
+    words = _stems(term)
+
+    def is_narrowed(concept: int) -> bool:
+        names = list(map(_stems, taxonomy.names[concept]))
+        implied = {word for name in taxonomy.path(concept) for word in _stems(name)}.union(*names)
+        return not implied.issuperset(words) and any(words[-len(name) :] == name for name in names)
+
+    return {concept for concept, _ in placement.matches[:5] if is_narrowed(concept)}
+
+
+def _stems(name: str) -> list[str]:
+    return list(map(stem, analyse(name).words))
 
 
 def _at_or_below(index: TaxonomyIndex, question: Question) -> set[int]:

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from torch import Tensor
 
 WIDTH, MEMBERS = 96, 3
+NARROWER = 0.8  # Now and then a longer name means the same, as *domestic dog* does.
 SETTINGS = Training(epochs=5, learning_rate=3e-3, batch_size=64, l2=0.3, dropout=0.25, optimiser="adam")
 
 
@@ -47,6 +48,16 @@ class Placement(NamedTuple):
             if ranked
         }
         return {"outside": (None, self.outside), **firsts}
+
+    def with_narrower(self, concepts: set[int]) -> "Placement":
+        """Most of the probability of being one of these concepts goes to being a kind of it."""
+        moved = {concept: NARROWER * score for concept, score in self.matches if concept in concepts}
+
+        def shifted(ranked: Ranked, sign: int) -> Ranked:
+            scores = [(concept, score + sign * moved.get(concept, 0)) for concept, score in ranked]
+            return sorted(scores, key=lambda one: -one[1])
+
+        return self._replace(parents=shifted(self.parents, 1), matches=shifted(self.matches, -1))
 
     def without_parents(self, concepts: set[int]) -> "Placement":
         return self._replace(parents=[ranked for ranked in self.parents if ranked[0] not in concepts])

@@ -10,9 +10,9 @@ def read_view() -> None:
     state = st.session_state
     linked = {part: st.query_params.get(part, "") for part in PARTS}
     if linked["word"] and linked != state.get("view in the URL") and not state.pop("view changed", False):
-        state["view"] = linked
+        state["explored"] = linked
     state.pop("view changed", None)
-    view = state.setdefault("view", dict(PARTS))
+    view = state.setdefault("explored", dict(PARTS))
     state.update({"word box": view["word"], "context box": view["context"]})
     if linked != view:
         # Empty parts stay in the URL only where they were, since taking one out would be a step of its own.
@@ -21,12 +21,12 @@ def read_view() -> None:
 
 
 def current() -> dict[str, str]:
-    return st.session_state.get("view", PARTS)
+    return st.session_state.get("explored", PARTS)
 
 
 def go_to(word: str, context: str = "", sense: str = "") -> None:
     st.session_state.update(
-        {"view": {"word": word, "context": context, "sense": sense}, "view changed": True}
+        {"explored": {"word": word, "context": context, "sense": sense}, "view changed": True}
     )
 
 

@@ -18,7 +18,9 @@ from core.files.saved import Shelf
 from core.runs.jobs import QUEUE
 
 COOKIE = "kindof_guest"
-_SET_COOKIE = "export default ({ data }) => { document.cookie = `${data}; path=/; SameSite=Lax`; }"
+_SET_COOKIE = """export default ({ data }) => {
+  document.cookie = `${data}; path=/; SameSite=Lax`;
+}"""
 
 
 def shelf() -> Shelf:

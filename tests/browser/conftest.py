@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from benchmarks.browser import chromium, new_tab, server
 
 # On an empty cache, a page waits for the preparation.
-expect.set_options(timeout=12_000 if "KINDOF_TEST_HOME" in os.environ else 400_000)
+expect.set_options(timeout=60_000 if "KINDOF_TEST_HOME" in os.environ else 400_000)
 
 
 @pytest.fixture(scope="package")

@@ -49,8 +49,8 @@ def test_terms_are_reviewed_beside_the_tree_and_the_file_comes_back(visit, shop)
     page.get_by_role("tab", name="As a table").click()
     expect(cell(page, "another name for Sofas")).to_be_attached()
     expect(page.get_by_text("Measured precision")).to_be_visible()
-    press(page, "Accept these 2")
-    expect(page.get_by_text("5 of 5 decided")).to_be_visible()
+    press(page, "Accept these 1")
+    expect(page.get_by_text("4 of 5 decided")).to_be_visible()
     page.get_by_role("tab", name="Download").click()
     added = "Groceries > Fruit > Apples > Green Apples\n"
     added += "Leisure > Horse Supplies\nLeisure > Horse Supplies > Horse Saddles\n"

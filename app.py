@@ -11,7 +11,5 @@ pages = [st.Page(f"pages/views/{title.lower().replace(' ', '_')}.py", title=titl
 page = st.navigation(pages, position="top")
 if st.session_state.pop("followed", False) and page.title != pages[0].title:
     st.switch_page(pages[0])
-# Made in the run that draws them, choices reach the URL too.
-st.session_state.update(st.session_state.pop("choices made", {}))
 with frame(page.title):
     page.run()

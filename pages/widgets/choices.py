@@ -27,6 +27,9 @@ ABOUT_SPACES = (
 def choose(label: str, options: Mapping[str, str], key: str, default: str | None = None, **more: Any) -> str:
     """One of the options' keys, whatever the URL or the browser sends."""
     values = list(options)
+    # Streamlit leaves a choice that another page made out of the URL.
+    if (made := st.session_state.get("choices made", {}).pop(key, None)) in options:
+        st.query_params[key] = options[made]
     if key in st.session_state and st.session_state[key] not in options:
         del st.session_state[key]
     index = values.index(default) if default and default in options else 0
@@ -51,7 +54,7 @@ def go(label: str, page: str, **chosen: str) -> None:
     if st.button(label, type="tertiary", icon=":material/arrow_forward:"):
         if word := chosen.pop("word", ""):
             go_to(word)
-        st.session_state["choices made"] = chosen
+        st.session_state.update({**chosen, "choices made": chosen})
         st.switch_page(f"pages/views/{page}.py")
 
 

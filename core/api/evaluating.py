@@ -47,13 +47,14 @@ def each_report(
     seed: int,
     wordnet: bool,
 ) -> Iterator[dict[str, Any]]:
-    dataset = open_dataset(name_of(task))
+    tested_on = name_of(task)
+    dataset, learned_from = open_dataset(tested_on), tested_on if train is None else name_of(train)
     specs = [
         Spec(
             kind_of(model, dataset),
             model,
             str(space),
-            name_of(task if train is None else train),
+            learned_from,
             settings=dict(settings),
             seed=seed,
             wordnet=wordnet,
@@ -157,8 +158,8 @@ def _why_no_folds(dataset: Dataset) -> str:
 
 
 def _what_it_saw(spec: Spec) -> str:
-    dataset = open_dataset(spec.data)
-    if not MODELS[spec.kind][spec.model].reads_taxonomy:
+    dataset, model = open_dataset(spec.data), MODELS[spec.kind][spec.model]
+    if not model.reads_taxonomy:
         return "This run saw only the training part and the space's vectors."
     if dataset.is_wordnet:
         seen = "WordNet, with the edges of the dev and test words taken out"
@@ -168,6 +169,5 @@ def _what_it_saw(spec: Spec) -> str:
         seen = "the training part, and WordNet without this data's words"
     else:
         seen = "the training part and all of WordNet, where it may find a test pair"
-    return f"This run could see {seen}." + " Its language model may know the test words too." * (
-        spec.model == "best"
-    )
+    caveat = " Its language model may know the test words too." if model.stand_in else ""
+    return f"This run could see {seen}.{caveat}"

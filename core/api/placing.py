@@ -13,12 +13,13 @@ from ..files.errors import InputError
 from ..files.source import File, Frame, Source, open_source
 from ..files.tables.header import words_of
 from ..files.words import unknown_note
-from ..models import language
 from ..placement import placer
 from ..placement.index import TaxonomyIndex
 from ..placement.ranker import Placement, Ranked
 from ..placement.spellings import first_spellings
 from ..placement.terms import Question
+from ..runs.spec import Spec
+from ..runs.training import available
 from ..spaces import DEFAULT_SPACE, open_space
 from ..taxonomy import Taxonomy
 from .growing import Decision
@@ -69,10 +70,7 @@ def answering(model: str) -> str:
     """The model that can answer now: `best` is `rerank` as long as its language model is not at hand."""
     if model not in MODELS:
         raise InputError(f"“{model}” does not place terms. Use {' or '.join(MODELS)}.")
-    if model == "best" and (reason := language.why_missing()):
-        progress.note(f"rerank answers in place of best. {reason}")
-        return "rerank"
-    return model
+    return available(Spec("predictor", model)).model
 
 
 def incoming(terms: Terms) -> list[Incoming]:

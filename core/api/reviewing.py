@@ -76,7 +76,7 @@ class Review:
     def settings(self) -> dict[str, Any]:
         return {name: self.item.details[name] for name in ("taxonomy", "space", "wordnet")}
 
-    @property
+    @cached_property
     def stored(self) -> dict[int, Choice]:
         return {int(row): Choice(**choice) for row, choice in self.item.details["decisions"].items()}
 

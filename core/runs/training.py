@@ -137,11 +137,16 @@ def answering(spec: Spec) -> Run:
 
     An evaluation calls `train` instead, which never puts one model in another's place.
     """
+    return train(available(spec))
+
+
+def available(spec: Spec) -> Spec:
+    """The spec itself, or that of the model that answers in its place while the language model is missing."""
     stand_in = MODELS[spec.kind][spec.model].stand_in
     if stand_in and (reason := language.why_missing()):
         progress.note(f"{stand_in} answers in place of {spec.model}. {reason}")
-        return train(spec.but(model=stand_in))
-    return train(spec)
+        return spec.but(model=stand_in)
+    return spec
 
 
 def is_outdated(saved: Item) -> bool:

@@ -37,12 +37,6 @@ def is_ready(spec: Spec, title: str, ask: str = "") -> bool:
     return bool(ready(title, ready_model, "" if default else ask, default, spec=spec.as_dict()))
 
 
-def stand_in(spec: Spec) -> Spec:
-    """The spec itself, or that of the model that answers in its place until the language model is ready."""
-    other = MODELS[spec.kind][spec.model].stand_in
-    return spec.but(model=other) if other and language.why_missing() else spec
-
-
 def await_language_model(wanted: Spec, shown: Spec) -> None:
     """Say which model has answered in the wanted one's place, and get the language model meanwhile."""
     if not language.is_wanted():
@@ -59,13 +53,9 @@ def answers(taxonomy: Taxonomy, spec: Spec, query: Query, k: int, brief: str = "
     elif "gloss" in row and (corrected := _corrected(query.term, row["gloss"])):
         row = predictions(spec, [Query(query.term, corrected)], k)[0]
     if row.get("unsure") and not brief:
-        advice = (
-            "Check the definition."
-            if "gloss" in row
-            else ""
-            if query.definition
-            else "A definition would help."
-        )
+        advice = "" if query.definition else "A definition would help."
+        if "gloss" in row:
+            advice = "Check the definition."
         notice(f"The model is unsure. {advice}", "warning")
 
     def item(answer: Row) -> str:

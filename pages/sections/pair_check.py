@@ -8,12 +8,13 @@ import streamlit as st
 from core.api import lookup
 from core.api.classifying import Scoring
 from core.runs.spec import Spec
+from core.runs.training import available
 from core.taxonomy import Taxonomy
 
 from ..widgets import links
 from ..widgets.choices import KEPT
 from ..widgets.text import soft, strong, subheading
-from .guesses import is_ready, stand_in
+from .guesses import is_ready
 
 
 def show(taxonomy: Taxonomy, word: str, spec: Spec) -> None:
@@ -28,7 +29,7 @@ def show(taxonomy: Taxonomy, word: str, spec: Spec) -> None:
     else:
         lacking = [f"“{term}”" for term in (first, second) if not lookup.nouns_or_verbs(taxonomy, term)]
         soft(f"{taxonomy.name} lacks {' and '.join(lacking)}, so only the model can answer.")
-    spec = stand_in(spec)
+    spec = available(spec)
     if is_ready(spec, "The model's guess", ask="Train the classifier"):
         _guess(Scoring([(first, second)], spec).rows()[0], leads=link is None)
 

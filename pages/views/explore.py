@@ -4,6 +4,7 @@ from core.api.preparing import PAPER_MODELS, ready_taxonomy
 from core.api.terms import as_queries
 from core.datasets import WORDNET
 from core.runs.spec import Spec
+from core.runs.training import available
 from pages.sections import guesses, pair_check
 from pages.sections import word as facts
 from pages.widgets import choices, view
@@ -39,7 +40,7 @@ if not typed.strip():
     st.stop()
 query = as_queries(typed.strip(), context)[0]
 wanted = Spec("predictor", model, space, data)
-spec = guesses.stand_in(wanted)
+spec = available(wanted)
 specs: dict[str, Spec] = {}  # Of the models that can answer.
 rows: dict[str, guesses.Row] = {}
 

@@ -1,8 +1,15 @@
 """The explorer's navigation."""
 
+import sys
+from pathlib import Path
+
 import streamlit as st
 
-from pages.widgets.frame import frame
+# The folder holds the module that makes this checkout the package `kindof`, installed or not.
+if (folder := str(Path(__file__).parent / ".streamlit")) not in sys.path:
+    sys.path.insert(0, folder)
+
+from kindof.pages.widgets.frame import frame
 
 TITLES = ["Explore", "Offsets", "Train", "Compare", "Grow", "Your data", "Spaces"]
 

@@ -10,11 +10,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from core.files.folders import PROJECT, cache_folder, data_folder
-from core.files.source import existing_file
+from kindof.core.files.folders import PROJECT, cache_folder, data_folder
+from kindof.core.files.source import existing_file
 
 T = TypeVar("T")
-KINDOF = [sys.executable, "-m", "core.cli"]
+KINDOF = [sys.executable, "-m", "kindof.core.cli"]
 # What `prepare` builds, less the trained models.
 PREPARED = ("wordnet", "encoder", "vectors", "tables", "annoy", "language")
 

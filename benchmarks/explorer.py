@@ -10,7 +10,7 @@ import numpy as np
 import psutil
 from playwright.sync_api import Page
 
-from core.taxonomy import wordnet_nouns
+from kindof.core.taxonomy import wordnet_nouns
 
 from .browser import chromium, enter, new_tab, server, settle
 from .common import fresh_home, kindof, report, timed

@@ -9,9 +9,9 @@ from tempfile import TemporaryDirectory
 from typing import Any
 from xml.sax.saxutils import escape
 
-from core.files import export
-from core.files.words import key
-from core.taxonomy import wordnet_nouns
+from kindof.core.files import export
+from kindof.core.files.words import key
+from kindof.core.taxonomy import wordnet_nouns
 
 from .common import command, kindof, report
 

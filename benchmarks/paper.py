@@ -2,8 +2,8 @@
 
 import sys
 
-from core.runs.spec import Spec
-from core.runs.training import train
+from kindof.core.runs.spec import Spec
+from kindof.core.runs.training import train
 
 from .common import fresh_home, kindof, report, timed
 

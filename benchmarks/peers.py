@@ -12,18 +12,18 @@ from typing import Any
 
 import numpy as np
 
-from core import classify, predict
-from core.datasets import open_dataset
-from core.evaluation.splits import FOLDS, fold
-from core.models import create, language
-from core.models.language import prompts, source
-from core.runs.spec import Spec
-from core.runs.training import train
-from core.spaces import open_space
-from core.spaces.search import unit
-from core.taxonomy import wordnet_nouns
+from kindof.core import classify, predict
+from kindof.core.datasets import open_dataset
+from kindof.core.evaluation.splits import FOLDS, fold
+from kindof.core.models import create, language
+from kindof.core.models.language import prompts, source
+from kindof.core.runs.spec import Spec
+from kindof.core.runs.training import train
+from kindof.core.spaces import open_space
+from kindof.core.spaces.search import unit
+from kindof.core.taxonomy import wordnet_nouns
 
-from .common import KINDOF, Cost, command, fresh_home, kindof, report, run_parts, timed
+from .common import Cost, command, fresh_home, kindof, report, run_parts, timed
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 GENSIM = "import json, sys; from gensim.models import KeyedVectors as K; "
@@ -81,7 +81,8 @@ def _versus_numpy(name: str, index: Any, queries: np.ndarray) -> None:
 
 def chain() -> None:
     ours = kindof("chain", "dog", "--json", repeats=7)
-    script = "from core.taxonomy.wordnet_source import locate; print(len(locate().synsets('dog')[0].hypernym_paths()))"
+    script = "from kindof.core.taxonomy.wordnet_source import locate; "
+    script += "print(len(locate().synsets('dog')[0].hypernym_paths()))"
     theirs = peer(script, repeats=3)
     versus(
         "Chain",
@@ -158,7 +159,7 @@ def first_run() -> None:
     with fresh_home():
         ours = [kindof(*line).seconds for line in (["predict", "oat milk", "--model", "rerank"], ["prepare"])]
     with fresh_home():
-        earlier = partial(command, "env", "-C", os.environ["EARLIER"], *KINDOF)
+        earlier = partial(command, "env", "-C", os.environ["EARLIER"], sys.executable, "-m", "core.cli")
         theirs = [earlier(*line).seconds for line in (["predict", "oat milk"], ["prepare"])]
     versus("The first ranked answer", ours[0], theirs[0], "")
     versus("All of prepare", sum(ours), sum(theirs), "")
@@ -210,7 +211,7 @@ def language_model() -> None:
             model.generate(**batch, max_new_tokens=language.DEFINITION_TOKENS, do_sample=False)
         return [scores(*choice) for choice in choices]
 
-    language.define(["dog"]), language.score([("dog", "animal")]), scores("dog", ["animal"])
+    language.define(["dog"]), language.likelihood([("dog", "animal")]), scores("dog", ["animal"])
     ours, (_, mine) = timed(lambda: (language.define(terms), language.likelihoods(choices)))
     others, its = timed(theirs)
     agreement = np.corrcoef(np.ravel(mine), np.ravel(its))[0, 1]

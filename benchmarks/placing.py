@@ -10,20 +10,20 @@ from typing import NamedTuple
 import numpy as np
 from safetensors.numpy import save_file
 
-from core import audit
-from core.api.auditing import Tried, judged
-from core.api.growing import VERDICTS
-from core.evaluation.metrics import calibration_error
-from core.files.folders import ASSETS
-from core.models.base import Weights
-from core.placement import placer, ranker, rescoring
-from core.placement.cases import Case, simulated
-from core.placement.index import TaxonomyIndex
-from core.placement.ranker import Placement
-from core.placement.terms import Question
-from core.spaces import DEFAULT_SPACE, open_space
-from core.taxonomy import Taxonomy
-from core.taxonomy.edit import Builder
+from kindof.core import audit
+from kindof.core.api.auditing import Tried, judged
+from kindof.core.api.decisions import VERDICTS
+from kindof.core.evaluation.metrics import calibration_error
+from kindof.core.files.folders import ASSETS
+from kindof.core.models.base import Weights
+from kindof.core.placement import placer, ranker, rescoring
+from kindof.core.placement.cases import Case, simulated
+from kindof.core.placement.index import TreeIndex
+from kindof.core.placement.ranker import Placement
+from kindof.core.placement.terms import Question
+from kindof.core.spaces import DEFAULT_SPACE, open_space
+from kindof.core.taxonomy import Taxonomy
+from kindof.core.taxonomy.edit import Builder
 
 from .common import data, report, run_parts
 from .placing_cases import SHOPS, Example, examples, incoming, tree
@@ -54,7 +54,7 @@ def trained(without: Iterable[str] = ()) -> Weights:
     )
 
 
-def nearest_node(index: TaxonomyIndex, placement: Placement) -> Placement:
+def nearest_node(index: TreeIndex, placement: Placement) -> Placement:
     """The baseline: outside below a cosine of 0.5, the same from 0.9, and otherwise new under the nearest node."""
     cosines = (index.name_vectors @ placement.vector).clip(0, 1)
     ranked = [(concept, float(cosines[concept])) for concept in np.argsort(-cosines)[:5].tolist()]

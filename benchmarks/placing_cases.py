@@ -5,17 +5,17 @@ import random
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from core.api.arrows import family
-from core.datasets.user_files import open_tree
-from core.files.source import Source, open_source
-from core.placement import cases
-from core.placement.cases import Case
-from core.placement.features import Described, describe
-from core.placement.index import TaxonomyIndex
-from core.placement.terms import Question
-from core.spaces import DEFAULT_SPACE, open_space
-from core.taxonomy import Taxonomy, wordnet_nouns
-from core.taxonomy.edit import Builder, subset
+from kindof.core.api.arrows import family
+from kindof.core.datasets.user_files import open_tree
+from kindof.core.files.source import Source, open_source
+from kindof.core.placement import cases
+from kindof.core.placement.cases import Case
+from kindof.core.placement.features import Described, describe
+from kindof.core.placement.index import TreeIndex
+from kindof.core.placement.terms import Question
+from kindof.core.spaces import DEFAULT_SPACE, open_space
+from kindof.core.taxonomy import Taxonomy, wordnet_nouns
+from kindof.core.taxonomy.edit import Builder, subset
 
 from .common import data
 
@@ -67,7 +67,7 @@ def incoming(shop: str, taxonomy: Taxonomy) -> list[Case]:
 def described(
     taxonomy: Taxonomy, asked: Sequence[Case], wordnet: bool = True
 ) -> list[tuple[Case, Described]]:
-    index = TaxonomyIndex(taxonomy, open_space(DEFAULT_SPACE), wordnet)
+    index = TreeIndex(taxonomy, open_space(DEFAULT_SPACE), wordnet)
     return list(zip(asked, describe(index, [case.question for case in asked]), strict=True))
 
 

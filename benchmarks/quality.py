@@ -1,29 +1,33 @@
 """How good `rerank` and `best` are, and what each group of features adds."""
 
 import json
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from itertools import product
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from statistics import fmean
 from typing import Any
 
 import numpy as np
 
-from core import classify, evaluate, predict
-from core.datasets import Pairs, open_dataset
-from core.datasets.lists import Query
-from core.datasets.negatives import follows, swapped
-from core.evaluation.metrics import calibration_error
-from core.files import export, progress
-from core.files.words import key, stable_share
-from core.models.rerank.describe import Features, rule_of_thumb
-from core.models.rerank.predictor import HIDDEN, RerankPredictor
-from core.models.rerank.rank import learn_ranker
-from core.runs.spec import Spec
-from core.runs.training import train
-from core.spaces import DEFAULT_SPACE, open_space
-from core.taxonomy import wordnet, wordnet_nouns
+from kindof.core import classify, evaluate, predict
+from kindof.core.datasets import Pairs, open_dataset
+from kindof.core.datasets.lists import Query
+from kindof.core.datasets.negatives import follows, swapped
+from kindof.core.datasets.published import PUBLISHED
+from kindof.core.evaluation.metrics import calibration_error
+from kindof.core.evaluation.outcomes import hit_table
+from kindof.core.files import progress
+from kindof.core.files.source import File
+from kindof.core.files.words import key, stable_share
+from kindof.core.models.ranks import first_ranks, rank_scores
+from kindof.core.models.rerank.describe import Features, rule_of_thumb
+from kindof.core.models.rerank.predictor import HIDDEN, RerankPredictor
+from kindof.core.models.rerank.rank import learn_ranker
+from kindof.core.runs.spec import Spec
+from kindof.core.runs.training import train
+from kindof.core.spaces import DEFAULT_SPACE, open_space
+from kindof.core.taxonomy import wordnet, wordnet_nouns
 
 from .common import data, report, run_parts
 
@@ -33,19 +37,8 @@ SEMEVAL_FOLDS = 3
 
 
 def mrr(answers: Sequence[Sequence[str]], gold: Sequence[set[str]]) -> float:
-    """Over the first 15 distinct lower-cased answers."""
-    firsts = (
-        next(
-            (
-                1 / rank
-                for rank, term in enumerate(list(dict.fromkeys(map(key, terms)))[:15], 1)
-                if term in true
-            ),
-            0,
-        )
-        for terms, true in zip(answers, gold, strict=True)
-    )
-    return sum(firsts) / len(gold)
+    distinct = [list(dict.fromkeys(map(key, terms))) for terms in answers]
+    return float(rank_scores(first_ranks(hit_table(distinct, gold)))["mrr"].mean())
 
 
 def _scores(rows: Sequence[dict[str, Any]], gold: Sequence[set[str]]) -> list[float]:
@@ -62,7 +55,7 @@ def _scores(rows: Sequence[dict[str, Any]], gold: Sequence[set[str]]) -> list[fl
 
 def new_term_queries(defined: bool) -> tuple[list[Query], list[set[str]]]:
     rows = list(map(json.loads, data("new-terms/oewn.jsonl").read_text("utf-8").splitlines()))
-    return [Query(row["term"], row["definition"] * defined) for row in rows], [
+    return [Query(row["term"], row["definition"] if defined else "") for row in rows], [
         set(map(key, row["hypernyms"])) for row in rows
     ]
 
@@ -90,13 +83,13 @@ def everyday() -> None:
             *(right.mean(), (~right & ~unsure).mean(), unsure.mean()),
             calibration_error(np.array([first["score"] for first in firsts]), right),
         )
-        rows = classify(list(pairs), model)
-        right = np.array([row["is_hypernym"] for row in rows]) == (pairs.labels == 1)
-        unsure = np.array([row["unsure"] for row in rows])
+        scored = classify(list(pairs), model)
+        right = np.array([row.is_hypernym for row in scored]) == (pairs.labels == 1)
+        unsure = np.array([row.unsure for row in scored])
         report(
             f"Everyday pairs, {model}: accuracy; wrong and not unsure; unsure; calibration error",
             *(right.mean(), (~right & ~unsure).mean(), unsure.mean()),
-            calibration_error(np.array([row["score"] for row in rows]), pairs.labels),
+            calibration_error(np.array([row.score for row in scored]), pairs.labels),
         )
 
 
@@ -132,8 +125,9 @@ def swapped_pairs() -> None:
     pairs = []
     for term, true in truth.items():
         hypernym = min(true, key=stable_share)
-        used[hypernym] += (plain := not any(word in term.lower() for word in true))
-        pairs += [(term, hypernym)] * (plain and used[hypernym] <= 3)
+        if used[hypernym] < 3 and not any(word in term.lower() for word in true):
+            used[hypernym] += 1
+            pairs.append((term, hypernym))
     mixed = swapped(
         Pairs.from_rows(pairs),
         lambda term, other: any(other == own or known(own, other) for own in truth[term]),
@@ -175,47 +169,55 @@ def unseen() -> None:
     )
 
 
-def _gold(path: Path) -> dict[str, set[str]]:
-    gold = defaultdict(set)
-    for term, hypernym in open_dataset(path).pairs:
-        gold[term].add(key(hypernym))
-    return gold
+def detection() -> None:
+    for task in (name for name, published in PUBLISHED.items() if published.protocol != "splits"):
+        for found in evaluate(task, {"cosine": _cosine, **{model: model for model in MODELS}}):
+            metric, others = found.headline, found.unseen
+            report(
+                f"{task}, {found.model}: {metric}; of hypernym-only; pairs, in WordNet; other pairs, true, {metric}",
+                *(
+                    found.metrics[metric],
+                    found.controls["hypernym-only"][metric],
+                    found.n,
+                    found.seen["wordnet"],
+                ),
+                *(others["n"], others["true"], others["metrics"].get(metric, "")),
+            )
 
 
-def _discover(
-    training: Path, name: str, terms: Iterable[str], model: str, consult: bool
-) -> list[dict[str, Any]]:
-    candidates = data(f"semeval2018/{name}.vocabulary.txt")
-    return predict(
-        list(terms), k=15, model=_checked(model), train=training, candidates=candidates, wordnet=consult
-    )
-
-
-def _cross_validate(
-    training: Path, name: str, terms: Iterable[str], model: str, consult: bool
-) -> list[dict[str, Any]]:
-    rows = []
-    for fold in range(SEMEVAL_FOLDS):
-        held = dict.fromkeys(term for term in terms if int(stable_share(term) * SEMEVAL_FOLDS) == fold)
-        rest = [pair for pair in open_dataset(training).pairs if pair[0] not in held]
-        with TemporaryDirectory() as folder:
-            path = Path(folder, "rest.tsv")
-            path.write_bytes(export.to_bytes("\t", ["hyponym", "hypernym"], rest))
-            rows += _discover(path, name, held, model, consult)
-    return rows
+def _cosine(pairs: list[tuple[str, str]]) -> np.ndarray:
+    first, second = (open_space(DEFAULT_SPACE).embed(words) for words in zip(*pairs, strict=True))
+    return (first * second).sum(axis=1)
 
 
 def semeval() -> None:
     """1A on its test part; 2A and 2B, whose test parts are not at hand, by cross-validation over their terms."""
     for name in SEMEVAL:
-        training, has_test = data(f"semeval2018/{name}.training.tsv"), name == SEMEVAL[0]
-        gold = _gold(data(f"semeval2018/{name}.test.tsv") if has_test else training)
+        training, candidates = (
+            data(f"semeval2018/{name}.{file}") for file in ("training.tsv", "vocabulary.txt")
+        )
+        parts: list[tuple[File, File]] = (
+            [(training, data(f"semeval2018/{name}.test.tsv"))] if name == SEMEVAL[0] else _folds(training)
+        )
         for model, consult in product(MODELS, (True, False)):
-            rows = (_discover if has_test else _cross_validate)(training, name, gold, model, consult)
+            found = [
+                evaluate(test, model, train=rest, candidates=candidates, wordnet=consult)[0]
+                for rest, test in parts
+            ]
+            means = (fmean(one.metrics[metric] for one in found) for metric in ("mrr", "map", "p@5"))
+            baseline = fmean(one.controls["constant"]["mrr"] for one in found)
             report(
-                f"SemEval {name}, {model}, WordNet {consult}: MRR; calibration error, first answers / all",
-                *_scores(rows, [gold[row["term"]] for row in rows]),
+                f"SemEval {name}, {model}, WordNet {consult}: MRR, MAP, P@5; MRR of constant",
+                *means,
+                baseline,
             )
+
+
+def _folds(file: Path) -> list[tuple[File, File]]:
+    """For each fold of the terms, the other folds' pairs and its own."""
+    pairs = open_dataset(file).pairs
+    folds = np.array([int(stable_share(term) * SEMEVAL_FOLDS) for term in pairs.hyponyms])
+    return [(list(pairs[folds != fold]), list(pairs[folds == fold])) for fold in range(SEMEVAL_FOLDS)]
 
 
 def ablation() -> None:
@@ -247,5 +249,5 @@ def ablation() -> None:
 
 
 if __name__ == "__main__":
-    parts = everyday, new_terms, swapped_pairs, tasks, unseen, semeval, ablation
+    parts = everyday, new_terms, swapped_pairs, tasks, detection, unseen, semeval, ablation
     run_parts({part.__name__: part for part in parts})

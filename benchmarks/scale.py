@@ -12,10 +12,10 @@ from typing import NamedTuple
 import numpy as np
 from playwright.sync_api import Page
 
-import core
-from core.corpus.reading import GLOSSES, open_corpus
-from core.files.folders import remove, saved_folder
-from core.taxonomy import wordnet_nouns
+from kindof import core
+from kindof.core.corpus.reading import GLOSSES, open_corpus
+from kindof.core.files.folders import remove, saved_folder
+from kindof.core.taxonomy import wordnet_nouns
 
 from .browser import chromium, enter, new_tab, server, settle
 from .common import PREPARED, fresh_home, kindof, report, timed

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 import numpy as np
 from nltk.wsd import lesk
 
-from core.api.senses import rank_senses
-from core.corpus.reading import tokens
-from core.files.words import key, stable_share
-from core.spaces import open_space
-from core.taxonomy import wordnet
-from core.taxonomy.wordnet_source import locate
+from kindof.core.api.senses import rank_senses
+from kindof.core.corpus.reading import tokens
+from kindof.core.files.words import key, stable_share
+from kindof.core.spaces import open_space
+from kindof.core.taxonomy import wordnet
+from kindof.core.taxonomy.wordnet_source import locate
 
 from .common import report
 

@@ -5,10 +5,10 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from core import classify, predict
-from core.api.preparing import DEFAULT_RUNS
-from core.files.folders import PROJECT
-from core.runs import training
+from kindof.core import classify, predict
+from kindof.core.api.preparing import SHIPPED_RUNS
+from kindof.core.files.folders import PROJECT
+from kindof.core.runs import training
 
 from .common import PREPARED, fresh_home, report, timed
 
@@ -37,7 +37,7 @@ if __name__ == "__main__":
     # The old weights are out of sight while the new ones are trained, and stay in place until all are done.
     with fresh_home(*PREPARED), tempfile.TemporaryDirectory() as folder:
         training.SHIPPED = Path(folder)
-        for spec in DEFAULT_RUNS:
+        for spec in SHIPPED_RUNS:
             seconds, run = timed(lambda: training.train(spec))  # noqa: B023
             report(f"The {spec.model} {spec.kind}: seconds, key", seconds, run.key)
             if run.model.weights:

@@ -1,5 +1,6 @@
 """The tests start from an empty cache. Set KINDOF_TEST_HOME to a folder to keep one between runs."""
 
+import csv
 import json
 import os
 import random
@@ -9,8 +10,8 @@ import numpy as np
 import pytest
 from hypothesis import settings
 
-from core.cli import main
-from core.files.folders import ASSETS, saved_folder
+from kindof.core.cli import main
+from kindof.core.files.folders import ASSETS, saved_folder
 
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
@@ -57,6 +58,25 @@ def kindof(capsys):
 @pytest.fixture(scope="session")
 def shop():
     return ASSETS / "samples" / "shop.txt"
+
+
+@pytest.fixture
+def detection_sets(tmp_path, monkeypatch):
+    """A data folder with small stand-ins for the detection benchmarks, in their own format."""
+    with (ASSETS / "samples" / "pairs.csv").open() as file:
+        rows = [row for row in csv.DictReader(file) if row["relation"] != "reversed"][:60]
+    folder = tmp_path / "data" / "detection"
+    folder.mkdir(parents=True)
+    plain = ["word1\tword2\tlabel\tfold"]
+    signed = ["word1\tword2\trelation\tlabel"]
+    for at, row in enumerate(rows):
+        x, y, true = row["hyponym"], row["hypernym"], row["label"] == "1"
+        plain.append(f"{x}\t{y}\t{true}\t{'val' if at < 10 else 'test'}")
+        signed.append(f"{y}\t{x}\trhyper\t-1" if true and at % 3 else f"{x}\t{y}\tother\t{int(true)}")
+    for name in ("bless", "wbless", "leds", "eval", "shwartz", "bibless"):
+        (folder / f"{name}.tsv").write_text("\n".join(signed if name == "bibless" else plain))
+    monkeypatch.setenv("KINDOF_DATA", str(folder.parent))
+    return folder
 
 
 @pytest.fixture(scope="session")

@@ -5,11 +5,11 @@ from functools import cache
 
 import pytest
 
-from core.datasets import Pairs
-from core.models.language import prompts
-from core.spaces import Space
-from core.taxonomy import Taxonomy, wordnet_nouns
-from core.taxonomy.edit import subset
+from kindof.core.datasets import Pairs
+from kindof.core.models.language import prompts
+from kindof.core.spaces import Space
+from kindof.core.taxonomy import Taxonomy, wordnet_nouns
+from kindof.core.taxonomy.edit import subset
 
 BRANCHES = ["carnivore.n.01", "edible_fruit.n.01", "furniture.n.01", "musical_instrument.n.01"]
 

@@ -6,15 +6,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from core import classify, predict
-from core.api.preparing import DEFAULT_RUNS
-from core.models import language
-from core.models.best.everyday import everyday_queries
-from core.models.language import source
-from core.runs.spec import Spec
-from core.runs.training import SHIPPED, plan, train
-from core.taxonomy import wordnet
-from core.taxonomy.wordnet import slurs
+from kindof.core import classify, predict
+from kindof.core.api.preparing import DEFAULT_RUNS
+from kindof.core.models import language
+from kindof.core.models.best.everyday import everyday_queries
+from kindof.core.models.language import source
+from kindof.core.runs.spec import Spec
+from kindof.core.runs.training import SHIPPED, plan, train
+from kindof.core.taxonomy import wordnet
+from kindof.core.taxonomy.wordnet import slurs
 
 STORED = json.loads(Path(__file__).with_name("stored_scores.json").read_text("utf-8"))
 
@@ -86,7 +86,7 @@ def test_near_misses_are_told_from_hypernyms():
         ("wheel", "car"),
     ]
     assert [row["is_hypernym"] for row in classify(true + false)] == [True] * 4 + [False] * 4
-    assert (language.score(true) > language.score(false)).all()
+    assert (language.agreement(true) > language.agreement(false)).all()
 
 
 def test_a_hypernym_need_not_have_hyponyms_in_wordnet():

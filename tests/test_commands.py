@@ -9,9 +9,9 @@ from datetime import datetime
 import openpyxl
 import pytest
 
-from core.datasets import open_dataset
-from core.datasets.catalogue import DOWNLOADS
-from core.files.folders import PROJECT
+from kindof.core.datasets import open_dataset
+from kindof.core.datasets.catalogue import DOWNLOADS
+from kindof.core.files.folders import PROJECT
 
 
 def test_chain(kindof):
@@ -23,7 +23,7 @@ def test_chain(kindof):
 
 def test_chain_loads_no_heavy_library(kindof):
     kindof("chain", "dog")
-    script = "import sys, core.cli; core.cli.main(['chain', 'dog']); "
+    script = "import sys; from kindof.core import cli; cli.main(['chain', 'dog']); "
     script += "print({'torch', 'numpy', 'nltk'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], cwd=PROJECT, text=True).endswith("set()\n")
 
@@ -118,7 +118,7 @@ def test_out_writes_through_a_link_and_keeps_the_mode(kindof, write, tmp_path):
 
 
 def test_pipes_serve_as_files_and_out_is_written_before_head_stops_reading(toy, tmp_path):
-    line = f"""{sys.executable} -m core.cli predict --terms <(yes kind1 | head -3000) --model offset --json \
+    line = f"""{sys.executable} -m kindof.core.cli predict --terms <(yes kind1 | head -3000) --model offset --json \
         --space <(cat {toy["space"]}) --train - --out {tmp_path}/a.csv < {toy["true"]} 2>&1 | head -c 1"""
     subprocess.run(["bash", "-c", line], cwd=PROJECT, check=True, capture_output=True)
     assert len((tmp_path / "a.csv").read_text().splitlines()) == 30_001

@@ -8,16 +8,16 @@ from hypothesis import given
 from hypothesis import strategies as some
 from scipy.sparse import csr_array
 
-from core import embed, mine, neighbours
-from core.api.embedding import embed_and_save, shared_contexts
-from core.corpus import conllu
-from core.corpus.contexts import dependency_contexts, window_contexts
-from core.corpus.hearst import mentions
-from core.corpus.ppmi import positive_pmi
-from core.corpus.reading import open_corpus
-from core.files.errors import InputError
-from core.files.folders import ASSETS
-from core.spaces import open_space
+from kindof.core import embed, mine, neighbours
+from kindof.core.api.embedding import embed_and_save, shared_contexts
+from kindof.core.corpus import conllu
+from kindof.core.corpus.contexts import dependency_contexts, window_contexts
+from kindof.core.corpus.hearst import mentions
+from kindof.core.corpus.ppmi import positive_pmi
+from kindof.core.corpus.reading import open_corpus
+from kindof.core.files.errors import InputError
+from kindof.core.files.folders import ASSETS
+from kindof.core.spaces import open_space
 
 TOPICS = [
     ("Dog Cat Fox", "chases bites sniffs", "bones mice birds"),

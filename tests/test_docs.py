@@ -1,5 +1,7 @@
 """The manual's examples run, and its links lead somewhere."""
 
+import doctest
+import inspect
 import re
 import shlex
 import subprocess
@@ -7,7 +9,8 @@ import sys
 
 import pytest
 
-from core.files.folders import ASSETS, PROJECT
+from kindof import core
+from kindof.core.files.folders import ASSETS, PROJECT
 
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
 
@@ -42,3 +45,30 @@ def test_links():
     for page in PAGES:
         for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
             assert (page.parent / target).exists(), (page.name, target)
+
+
+@pytest.mark.parametrize("name", sorted(set(core.__all__) - {"InputError", "KindofError"}))
+def test_each_public_name_has_an_example_that_runs(name):
+    names = {public: getattr(core, public) for public in core.__all__}
+    example = doctest.DocTestParser().get_doctest(inspect.getdoc(names[name]), names, name, None, 0)
+    assert example.examples
+    assert not doctest.DocTestRunner().run(example).failed
+
+
+def test_the_example_notebook_runs(detection_sets):
+    import nbformat
+    from nbclient import execute
+
+    notebook = execute(nbformat.read(PROJECT / "docs/example.ipynb", 4), cwd=str(PROJECT / "docs"))
+    scored, reports, plot = (cell.outputs[-1].data for cell in notebook.cells if cell.cell_type == "code")
+    assert "<th>is_hypernym</th>" in scored["text/html"]
+    assert [reports["text/plain"].count(name) for name in ("wbless", "leds", "mine", "best")] == [2, 2, 2, 2]
+    assert plot["application/vnd.plotly.v1+json"]["data"]
+
+
+def test_the_version_is_the_same_everywhere(kindof, capsys):
+    with pytest.raises(SystemExit):
+        kindof("--version")
+    version = capsys.readouterr().out.split()[1]
+    assert f"version: {version}\n" in (PROJECT / "CITATION.cff").read_text()
+    assert f"## {version}\n" in (PROJECT / "CHANGELOG.md").read_text()

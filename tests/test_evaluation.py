@@ -9,15 +9,16 @@ from hypothesis import strategies as some
 from scipy.stats import spearmanr
 from sklearn.metrics import average_precision_score, f1_score
 
-from core.datasets import Pairs, open_dataset
-from core.datasets.negatives import follows, swapped, with_negatives
-from core.evaluation import metrics as scoring
-from core.evaluation.geometry import parallelism, project
-from core.evaluation.outcomes import MISS, Outcome, paper_ranks, ranked
-from core.evaluation.splits import FOLDS, fold, split, train_dev_test
-from core.models import Answer
-from core.spaces import open_space
-from core.taxonomy import wordnet_nouns
+from kindof.core.datasets import Pairs, open_dataset
+from kindof.core.datasets.negatives import follows, swapped, with_negatives
+from kindof.core.evaluation import metrics as scoring
+from kindof.core.evaluation.geometry import parallelism, project
+from kindof.core.evaluation.outcomes import Outcome, paper_ranks, ranked
+from kindof.core.evaluation.splits import FOLDS, fold, split, train_dev_test
+from kindof.core.models import Answer
+from kindof.core.models.ranks import MISS
+from kindof.core.spaces import open_space
+from kindof.core.taxonomy import wordnet_nouns
 
 
 def scored(labels, scores):

@@ -11,12 +11,12 @@ from itertools import count
 
 import pytest
 
-from core import classify, predict
-from core.files.download import data_file
-from core.files.folders import PROJECT, cache_folder, saved_folder
-from core.files.saved import Shelf
-from core.runs.spec import Spec
-from core.runs.training import train
+from kindof.core import classify, predict
+from kindof.core.files.download import data_file
+from kindof.core.files.folders import PROJECT, cache_folder, saved_folder
+from kindof.core.files.saved import Shelf
+from kindof.core.runs.spec import Spec
+from kindof.core.runs.training import train
 
 # Ends the process, with no cleaning up, just before its nth step on the file system.
 KILLER = """
@@ -36,7 +36,7 @@ def python(script, *before, **environment):
 
 
 def command(*arguments):
-    return f"import sys; from core.cli import main; sys.exit(main({list(map(str, arguments))}))"
+    return f"import sys; from kindof.core.cli import main; sys.exit(main({list(map(str, arguments))}))"
 
 
 def killed_at_each_step(script):
@@ -53,7 +53,7 @@ def killed_at_each_step(script):
 def test_a_save_killed_at_any_step_leaves_the_old_state_or_the_new(own_home):
     old = Shelf().add("terms", "old", {"upload": b"kept"}, file="a", decisions={"0": "a"})
     script = f"""
-from core.files.saved import Shelf, open_item
+from kindof.core.files.saved import Shelf, open_item
 open_item({old.reference!r}).update(decisions={{"0": "a", "1": "b"}})
 Shelf().add("pairs", "new", {{"upload": b"whole"}}, file="b")
 """
@@ -68,7 +68,7 @@ Shelf().add("pairs", "new", {{"upload": b"whole"}}, file="b")
 
 def test_a_download_killed_at_any_step_is_fetched_again(own_home, write):
     call = ("set.json", write("set.json", "whole").as_uri(), hashlib.sha256(b"whole").hexdigest())
-    for _ in killed_at_each_step(f"from core.files.download import data_file; data_file{call}"):
+    for _ in killed_at_each_step(f"from kindof.core.files.download import data_file; data_file{call}"):
         assert data_file(*call).read_text() == "whole"
         shutil.rmtree(cache_folder())
 
@@ -83,7 +83,7 @@ def test_a_download_that_breaks_off_says_what_to_do(own_home):
         threading.Thread(target=answer).start()
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         ended = python(
-            f"from core.files.download import data_file; data_file('a', {url!r}, '')", no_proxy="*"
+            f"from kindof.core.files.download import data_file; data_file('a', {url!r}, '')", no_proxy="*"
         )
     assert "MissingError: Cannot download" in ended.stderr.splitlines()[-1]
 
@@ -92,8 +92,8 @@ def test_a_training_killed_halfway_gives_the_same_weights_when_run_again(own_hom
     arguments = {"kind": "predictor", "model": "affine", "space": toy["space"], "data": toy["true"]}
     script = f"""
 import os
-from core.api.preparing import ready_model
-from core.files import progress
+from kindof.core.api.preparing import ready_model
+from kindof.core.files import progress
 with progress.listening(lambda event: event.get("epoch", {{}}).get("epoch") == 15 and os._exit(9)):
     ready_model({arguments})
 """
@@ -113,7 +113,7 @@ def test_a_read_only_home_still_answers_and_says_what_it_cannot_write(own_home, 
     ended = python(command("neighbours", "a", "--space", write("new.txt", "a 1 2\nb 2 1")), *user)
     assert f"Cannot write {cache_folder()}" in ended.stderr
     assert "Traceback" not in ended.stderr
-    ended = python("from core.files.saved import Shelf; Shelf().add('pairs', 'more')", *user)
+    ended = python("from kindof.core.files.saved import Shelf; Shelf().add('pairs', 'more')", *user)
     assert f"Cannot write {saved_folder()}" in ended.stderr
     assert Shelf().items() == [item]
     subprocess.run(["chmod", "-R", "u+w", own_home], check=True)
@@ -125,7 +125,7 @@ def test_a_prepared_install_never_asks_the_network(write, shop):
     script = f"""
 import os, sys
 sys.addaudithook(lambda event, _: event in ("socket.connect", "socket.getaddrinfo") and os._exit(9))
-import core
+from kindof import core
 print(core.chain("dog"), core.neighbours("dog"), core.predict("oat milk"), core.classify({str(pairs)!r}))
 print(core.predict("plum", train={str(shop)!r}))
 """

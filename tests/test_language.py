@@ -7,15 +7,15 @@ import socket
 import numpy as np
 import pytest
 
-from core import classify, evaluate, predict
-from core.api.preparing import ready_language_model
-from core.files import cache, progress
-from core.files.errors import InputError, MissingError
-from core.models import language
-from core.models.language import prompts, source
-from core.models.language.decoder import Decoder
-from core.runs.spec import Spec
-from core.runs.training import plan
+from kindof.core import classify, evaluate, predict
+from kindof.core.api.preparing import ready_language_model
+from kindof.core.files import cache, progress
+from kindof.core.files.errors import InputError, MissingError
+from kindof.core.models import language
+from kindof.core.models.language import prompts, source
+from kindof.core.models.language.decoder import Decoder
+from kindof.core.runs.spec import Spec
+from kindof.core.runs.training import plan
 from tests.miniatures import tiny_language_model, tiny_llama  # noqa: F401
 from tests.test_faults import command, python
 

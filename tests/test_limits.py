@@ -11,8 +11,8 @@ import zipfile
 import openpyxl
 import pytest
 
-from core.files import limits
-from core.files.folders import PROJECT
+from kindof.core.files import limits
+from kindof.core.files.folders import PROJECT
 
 GIGABYTES, SECONDS = 2, 60
 MANY = 100_000_000
@@ -107,7 +107,7 @@ def capped():
 @pytest.mark.parametrize(("kind", "suffix", "content", "message"), CASES.values(), ids=CASES)
 def test_it_is_refused_with_its_cause(own_home, write, kind, suffix, content, message):
     path = write(f"input.{suffix}", content())
-    command = [sys.executable, "-m", "core.cli", *COMMANDS[kind], path]
+    command = [sys.executable, "-m", "kindof.core.cli", *COMMANDS[kind], path]
     ended = subprocess.run(command, cwd=PROJECT, preexec_fn=capped, capture_output=True, text=True)
     path.unlink()
     assert (ended.returncode, ended.stdout) == (2, ""), ended.stderr[-500:]

@@ -11,10 +11,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as some
 
-from core.datasets.lists import read_pairs, read_terms
-from core.files import export, limits
-from core.files.errors import InputError
-from core.files.source import Source
+from kindof.core.datasets.lists import read_pairs, read_terms
+from kindof.core.files import export, limits
+from kindof.core.files.errors import InputError
+from kindof.core.files.source import Source
 
 CLEAN = [("café au lait", "drink", 1), ("wheel", "car", 0), ("null", "007", 1)]
 ROWS = "café au lait,drink,1\nwheel,car,0\nnull,007,1\n"

@@ -7,17 +7,17 @@ import numpy as np
 import pytest
 from safetensors.numpy import save
 
-from core import classify, evaluate, predict
-from core.api.evaluating import compare
-from core.datasets import Pairs
-from core.datasets.lists import Query
-from core.files.errors import InputError
-from core.files.saved import Shelf
-from core.models import MODELS, create
-from core.runs import testing
-from core.runs.data import RunData
-from core.runs.spec import Spec
-from core.runs.training import HISTORY, WEIGHTS, is_outdated, plan, train
+from kindof.core import classify, evaluate, predict
+from kindof.core.api.comparing import compare_runs
+from kindof.core.api.evaluating import reports, setup_of
+from kindof.core.datasets import Pairs
+from kindof.core.datasets.lists import Query
+from kindof.core.files.errors import InputError
+from kindof.core.files.saved import Shelf
+from kindof.core.models import MODELS, create
+from kindof.core.runs.data import RunData
+from kindof.core.runs.spec import Spec
+from kindof.core.runs.training import HISTORY, WEIGHTS, is_outdated, plan, train
 from tests.miniatures import tiny_language_model, tiny_llama  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("tiny_language_model")
@@ -65,7 +65,7 @@ def test_the_contract(toy, kind, name):
             (answer.score for answer in loaded[0]), reverse=True
         )
     if name not in CONTROLS:
-        [report] = testing.reports(spec, ["test"], controls=False)
+        [report] = reports(setup_of(spec), ["test"], controls=False)
         assert report["metrics"]["accuracy" if kind == "classifier" else "hit@10"] > 0.7
 
 
@@ -93,12 +93,12 @@ def test_bad_settings_are_refused(settings, message):
 
 
 def test_a_classification_report_carries_its_controls(toy):
-    reports = evaluate(toy["labelled"], "mlp1", toy["space"])
-    assert [report["split"] for report in reports] == ["kfold", "train", "dev", "test"]
-    assert (reports[0]["n"], reports[0]["coverage"]) == (720, 1)
+    found = evaluate(toy["labelled"], "mlp1", toy["space"])
+    assert [report["split"] for report in found] == ["kfold", "train", "dev", "test"]
+    assert (found[0]["n"], found[0]["coverage"]) == (720, 1)
     # In the toy space hypernyms stand apart, so the second word gives the label away, and the controls show it.
-    assert reports[0]["controls"]["hypernym-only"]["accuracy"] > 0.9
-    assert reports[0]["controls"]["swapped"]["accuracy"] < 0.7
+    assert found[0]["controls"]["hypernym-only"]["accuracy"] > 0.9
+    assert found[0]["controls"]["swapped"]["accuracy"] < 0.7
 
 
 def test_runs_in_different_spaces_are_compared_on_the_same_items_and_answers(toy, write):
@@ -107,7 +107,7 @@ def test_runs_in_different_spaces_are_compared_on_the_same_items_and_answers(toy
     specs = [
         spec_of(toy, "predictor", "offset").but(space=space).as_dict() for space in (toy["space"], str(fewer))
     ]
-    one, other = compare(specs, "test").outcomes
+    one, other = compare_runs(toy["true"], zip("ab", specs, strict=True), "test").outcomes.values()
     assert list(one.pairs) == list(other.pairs)
     assert 0 < len(one.pairs) < one.offered
     assert not any(answer.startswith("kind1") for answer in one.columns["answer"])

@@ -10,20 +10,19 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from core import reproduce
-from core.api import paper
-from core.api.evaluating import train_and_save
-from core.api.trainings import interrupted
-from core.api.uploads import add_upload, add_vectors, load_space
-from core.corpus.recipe import Recipe
-from core.datasets import open_dataset
-from core.files import cache
-from core.files.folders import PROJECT, remove, saved_folder
-from core.files.saved import Shelf, open_item
-from core.files.source import open_source
-from core.runs.jobs import QUEUE
-from core.runs.spec import Spec
-from core.spaces.catalogue import GLOVE, _glove
+from kindof.core import reproduce
+from kindof.core.api import paper
+from kindof.core.api.training import interrupted, train_and_save
+from kindof.core.api.uploads import add_upload, add_vectors, load_space
+from kindof.core.corpus.recipe import Recipe
+from kindof.core.datasets import open_dataset
+from kindof.core.files import cache
+from kindof.core.files.folders import PROJECT, remove, saved_folder
+from kindof.core.files.saved import Shelf, open_item
+from kindof.core.files.source import open_source
+from kindof.core.runs.jobs import QUEUE
+from kindof.core.runs.spec import Spec
+from kindof.core.spaces.catalogue import GLOVE, _glove
 
 
 @pytest.fixture(autouse=True)

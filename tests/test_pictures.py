@@ -7,17 +7,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as some
 
-from core import analogy, chain
-from core.api import lookup
-from core.api.offsets import picture
-from core.evaluation.reports import kept_epoch
-from core.taxonomy import wordnet
-from pages.figures.chain import chain_graph
-from pages.figures.labels import LETTER, LINE, MARKER, place_labels
+from kindof.core import analogy, chain, offsets
+from kindof.core.api import lookup
+from kindof.core.api.senses import likeliest_first
+from kindof.core.evaluation.reports import kept_epoch
+from kindof.core.figures.labels import LETTER, LINE, MARKER, place_labels
+from kindof.core.spaces import open_space
+from kindof.core.taxonomy import wordnet
 
 
 def parents(words, **options):
-    return [arrow.hypernym for arrow in picture("ladders", words, 1, **options).arrows]
+    return [arrow.hypernym for arrow in offsets(words, "ladders", number=1, **options).layout.arrows]
 
 
 def test_each_word_is_drawn_in_the_sense_that_fits_the_others_unless_another_is_chosen():
@@ -27,20 +27,24 @@ def test_each_word_is_drawn_in_the_sense_that_fits_the_others_unless_another_is_
 
 
 def test_a_family_has_familiar_members():
-    assert {arrow.hyponym for arrow in picture("families", "fruit", 8).arrows} >= {"apple", "pear", "grape"}
+    assert set(offsets("fruit").to_frame().hyponym) >= {"apple", "pear", "grape"}
 
 
 def test_a_word_that_wordnet_lacks_is_predicted_and_an_adjective_is_mentioned():
-    drawn = picture("ladders", "dog, smartphone, happy", 2)
-    assert [arrow.hyponym for arrow in drawn.arrows if arrow.level == 1] == ["dog", "smartphone"]
+    drawn = offsets("dog, smartphone, happy, gamer", "ladders", number=2)
+    assert [arrow.hyponym for arrow in drawn.layout.arrows if arrow.level == 1] == [
+        "dog",
+        "smartphone",
+        "gamer",
+    ]
     assert "“smartphone” is not in WordNet; its hypernym" in drawn.notes[0]
     assert "“happy” is only an adjective" in drawn.notes[1]
 
 
 def test_a_plots_data_is_what_is_shown():
-    drawn = picture("ladders", "dog, cat", 1)
-    assert [row["term"] for row in drawn.word_records(np.array([1]), 2)] == ["cat", "feline"]
-    assert list(drawn.offset_records(np.array([1]), 2)[0]) == [
+    drawn = offsets("dog, cat", "ladders", number=1)
+    assert [row["term"] for row in drawn.word_lines(2, "branch", ["dog"])] == ["cat", "feline"]
+    assert list(drawn.lines(2, "branch", ["dog"])[0]) == [
         "hyponym",
         "hypernym",
         "branch",
@@ -99,7 +103,7 @@ def test_accents_and_infinitives_are_found_and_a_missing_noun_is_noticed():
 @pytest.mark.parametrize("word", ["Lisbon", "Einstein", "dog", "water", "wine", "Paris"])
 def test_a_chain_with_several_parents_keeps_its_names_whole(word):
     concept = wordnet().find(word)[0]
-    drawn = chain_graph(wordnet(), concept, lambda word, sense: "", word, False)
+    drawn = lookup.chain_svg(wordnet(), concept, word, False, lambda word, sense: "")
     assert not any("…" in text for text in re.findall(r"<text[^>]*>([^<]*)", drawn))
     assert all(wordnet().label(parent) in drawn for parent in wordnet().parents[concept])
 
@@ -111,3 +115,24 @@ def test_an_analogy_passes_over_look_alikes():
 def test_the_kept_epoch_has_the_lowest_dev_loss():
     assert kept_epoch([{"epoch": at, "dev loss": loss} for at, loss in enumerate([3, 1, 2], 1)])["epoch"] == 2
     assert kept_epoch([{"epoch": 1, "loss": 1}, {"epoch": 2, "loss": 2}])["epoch"] == 2
+
+
+@pytest.mark.parametrize(
+    ("word", "parent"), [("chess", "board game"), ("tiger", "big cat"), ("dog", "canine")]
+)
+def test_a_word_opens_in_its_usual_sense(word, parent):
+    open_space("minilm")
+    assert wordnet().path(next(iter(likeliest_first(wordnet(), word, ""))))[-2] == parent
+
+
+def test_the_chains_figure_has_the_names_and_edges_that_the_page_draws():
+    svg = lookup.chain_svg(wordnet(), wordnet().position["dog.n.01"], "dogs", False, lambda word, sense: "")
+    *edges, names = chain("dogs").figure().data
+    assert list(names.text) == re.findall(r"<text[^>]*>([^<]*)", svg)
+    assert (names.text[0], len(edges)) == ("dog", svg.count("<line"))
+
+
+def test_offsets_draws_a_list_of_pairs():
+    drawn = offsets([("robin", "bird"), ("oak", "tree"), ("<b>", "tree")])
+    assert set(drawn.to_frame().hyponym) == {"robin", "oak", "<b>"}
+    assert "&lt;b&gt;" in [label.text for label in drawn.figure().layout.annotations]

@@ -7,26 +7,26 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from core import audit, place, predict
-from core.api import auditing
-from core.api.reviewing import Choice, Review, add_batch, start_review
-from core.api.uploads import add_upload
-from core.datasets.user_files import open_tree
-from core.evaluation.metrics import calibration_error
-from core.files import export
-from core.files.errors import InputError
-from core.files.folders import cache_folder, remove, saved_folder
-from core.files.saved import Shelf
-from core.files.source import Source, open_source
-from core.placement import cases, ranker
-from core.placement.features import describe
-from core.placement.index import TaxonomyIndex
-from core.placement.spellings import first_spellings
-from core.placement.terms import Question
-from core.runs.training import is_outdated
-from core.spaces import open_space
-from core.taxonomy import wordnet_nouns
-from core.taxonomy.edit import subset
+from kindof.core import audit, place, predict
+from kindof.core.api import auditing
+from kindof.core.api.reviewing import Choice, Review, add_batch, start_review
+from kindof.core.api.uploads import add_upload
+from kindof.core.datasets.user_files import open_tree
+from kindof.core.evaluation.metrics import calibration_error
+from kindof.core.files import export
+from kindof.core.files.errors import InputError
+from kindof.core.files.folders import cache_folder, remove, saved_folder
+from kindof.core.files.saved import Shelf
+from kindof.core.files.source import Source, open_source
+from kindof.core.placement import cases, ranker
+from kindof.core.placement.features import describe
+from kindof.core.placement.index import TreeIndex
+from kindof.core.placement.spellings import first_spellings
+from kindof.core.placement.terms import Question
+from kindof.core.runs.training import is_outdated
+from kindof.core.spaces import open_space
+from kindof.core.taxonomy import wordnet_nouns
+from kindof.core.taxonomy.edit import subset
 
 STORED = {"sibling": 0.85, "child": 0.88, "same": 1.0, "outside": 0.78}
 PETS = """Pet Supplies > Dog Supplies > Dog Toys
@@ -176,7 +176,7 @@ def test_a_hidden_concept_leaves_no_trace_of_its_place(shop, write):
     def features(parent):
         taxonomy = tree_of(write("shop.txt", f"{shop.read_text()}{parent} > Kiwis\n"))
         [found] = describe(
-            TaxonomyIndex(taxonomy, open_space("minilm")), [Question("Kiwis", "", [len(taxonomy) - 1])]
+            TreeIndex(taxonomy, open_space("minilm")), [Question("Kiwis", "", [len(taxonomy) - 1])]
         )
         return dict(zip(found.concepts.tolist(), found.features.round(4).tolist(), strict=True))
 
@@ -191,7 +191,7 @@ def test_the_ranker_learns_from_any_taxonomy(shop, monkeypatch):
     def asked(roots):
         part = subset(whole, [c for c in range(len(whole)) if whole.path(c)[0] in roots])
         made = cases.simulated(part, ["Mortgages", "Volcanoes", "Algebra", "Tractors"], 50)
-        found = describe(TaxonomyIndex(part, open_space("minilm")), [case.question for case in made])
+        found = describe(TreeIndex(part, open_space("minilm")), [case.question for case in made])
         return [(case, described, 1.0) for case, described in zip(made, found, strict=True)]
 
     weights = ranker.learn(asked(["Groceries", "Home"]))

@@ -11,11 +11,11 @@ import rdflib
 from openpyxl.chart import BarChart, Reference
 from openpyxl.worksheet.table import Table
 
-from core import grow, inspect, with_layout
-from core.datasets.lists import read_pairs, read_terms
-from core.datasets.user_files import open_tree
-from core.files.errors import InputError
-from core.files.source import Source, open_source
+from kindof.core import grow, inspect, with_layout
+from kindof.core.datasets.lists import read_pairs, read_terms
+from kindof.core.datasets.user_files import open_tree
+from kindof.core.files.errors import InputError
+from kindof.core.files.source import Source, open_source
 
 CASES = Path(__file__).parent / "cases"
 TOOLS = """uri-ids.txt subtype-of.csv code-description-parent.csv prefix-codes.tsv code-tier-name.tsv ids-and-tiers.tsv

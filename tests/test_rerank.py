@@ -5,26 +5,26 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core import classify, predict
-from core.datasets import Pairs
-from core.datasets.dataset import taxonomy_of
-from core.datasets.lists import Query
-from core.models import create
-from core.models.network import sigmoid
-from core.models.rerank import lexical
-from core.models.rerank.describe import describe
-from core.models.rerank.index import TaxonomyIndex
-from core.models.rerank.pair_features import entries
-from core.models.rerank.rank import calibration
-from core.models.rerank.retrieve import retrieve
-from core.models.rerank.training_pairs import training_pairs
-from core.models.rerank.training_queries import FAIR, _true_heads, training_queries
-from core.runs.spec import Spec
-from core.runs.training import train
-from core.spaces import Index, open_space
-from core.taxonomy import wordnet
-from core.taxonomy.forms import stem
-from core.taxonomy.wordnet import slurs
+from kindof.core import classify, predict
+from kindof.core.datasets import Pairs
+from kindof.core.datasets.dataset import taxonomy_of
+from kindof.core.datasets.lists import Query
+from kindof.core.models import create
+from kindof.core.models.network import sigmoid
+from kindof.core.models.rerank import lexical
+from kindof.core.models.rerank.describe import describe
+from kindof.core.models.rerank.index import TaxonomyIndex
+from kindof.core.models.rerank.pair_features import entries
+from kindof.core.models.rerank.rank import calibration
+from kindof.core.models.rerank.retrieve import retrieve
+from kindof.core.models.rerank.training_pairs import training_pairs
+from kindof.core.models.rerank.training_queries import FAIR, _true_heads, training_queries
+from kindof.core.runs.spec import Spec
+from kindof.core.runs.training import train
+from kindof.core.spaces import Index, open_space
+from kindof.core.taxonomy import wordnet
+from kindof.core.taxonomy.forms import stem
+from kindof.core.taxonomy.wordnet import slurs
 from tests.miniatures import Data, lexicon, tiny_language_model, tiny_llama  # noqa: F401
 
 PLURALS = (
@@ -226,7 +226,7 @@ def test_the_classifier_reads_both_words_and_says_what_wordnet_knows():
 def test_a_long_list_scores_the_same_in_blocks(monkeypatch):
     pairs = [("robin", "bird"), ("oak", "tree"), ("oak", "bird"), ("wheel", "car"), ("car", "vehicle")]
     whole = [row["score"] for row in classify(pairs, "rerank")]
-    monkeypatch.setattr("core.models.rerank.classifier.BLOCK", 2)
+    monkeypatch.setattr("kindof.core.models.rerank.classifier.BLOCK", 2)
     assert [row["score"] for row in classify(pairs, "rerank")] == pytest.approx(whole, abs=1e-3)
 
 

@@ -9,12 +9,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as some
 
-from core import analogy, neighbours
-from core.files import progress
-from core.files.errors import InputError, MissingError
-from core.spaces import Index, open_space
-from core.spaces import index as indexes
-from core.spaces.search import top_k, unit
+from kindof.core import analogy, neighbours
+from kindof.core.files import progress
+from kindof.core.files.errors import InputError, MissingError
+from kindof.core.spaces import Index, open_space
+from kindof.core.spaces import index as indexes
+from kindof.core.spaces.search import top_k, unit
 
 WORDS = ["dog", "route 66", "no\u00a0break", "next\u0085line", '"', "#", "null"]
 VECTORS = np.arange(1, 22, dtype=np.float32).reshape(7, 3) / 4
@@ -185,21 +185,3 @@ def test_the_top_neighbour_does_not_depend_on_k():
 
 def test_an_analogy():
     assert "queen" in [answer["term"] for answer in analogy("man", "king", "woman")["answers"]]
-
-
-def test_a_named_encoder_agrees_with_the_published_onnx_file():
-    terms = ["oat milk", "a tall wading bird with a long neck"]
-    cosines = (
-        open_space("sentence-transformers/all-MiniLM-L6-v2").embed(terms) * open_space("minilm").embed(terms)
-    ).sum(axis=1)
-    assert cosines.min() > 0.95
-
-
-def test_no_code_from_a_model_folder_is_run(tmp_path):
-    (tmp_path / "config.json").write_text(
-        '{"model_type": "own", "auto_map": {"AutoConfig": "own.C", "AutoModel": "own.M"}}'
-    )
-    (tmp_path / "own.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
-    with pytest.raises(InputError, match="runs no code"):
-        open_space(tmp_path)
-    assert not (tmp_path / "ran").exists()

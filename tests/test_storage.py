@@ -9,18 +9,18 @@ import time
 
 import pytest
 
-from core import neighbours
-from core.api.evaluating import train_and_save
-from core.api.uploads import add_upload, add_vectors, delete, load_space, sample
-from core.files import cache
-from core.files.errors import InputError, NotReady, StorageError
-from core.files.folders import PROJECT, remove
-from core.files.guests import ABSENCE, guest_shelf, mark_present, remove_absent
-from core.files.saved import RECORD, Shelf, open_item
-from core.files.source import Source, open_source
-from core.runs.jobs import QUEUE, Queue
-from core.runs.spec import Spec
-from core.runs.training import is_outdated, train
+from kindof.core import neighbours
+from kindof.core.api.evaluating import train_and_save
+from kindof.core.api.uploads import add_upload, add_vectors, delete, load_space, sample
+from kindof.core.files import cache
+from kindof.core.files.errors import InputError, NotReady, StorageError
+from kindof.core.files.folders import PROJECT, remove
+from kindof.core.files.guests import ABSENCE, guest_shelf, mark_present, remove_absent
+from kindof.core.files.saved import RECORD, Shelf, open_item
+from kindof.core.files.source import Source, open_source
+from kindof.core.runs.jobs import QUEUE, Queue
+from kindof.core.runs.spec import Spec
+from kindof.core.runs.training import is_outdated, train
 
 
 def entry(key, text="whole"):
@@ -29,7 +29,7 @@ def entry(key, text="whole"):
 
 def python(script):
     return subprocess.Popen(
-        [sys.executable, "-c", f"import os, time\nfrom core.files import cache\n{script}"], cwd=PROJECT
+        [sys.executable, "-c", f"import os, time\nfrom kindof.core.files import cache\n{script}"], cwd=PROJECT
     )
 
 
@@ -51,7 +51,7 @@ def overwritten(path):
 def test_any_cache_file_cut_changed_or_missing_is_rebuilt(own_home, toy, write, damage):
     space = write("space.txt", open_source(toy["space"]).data)
     expected = neighbours("kind1", space=space)
-    script = f"import core; assert core.neighbours('kind1', space={str(space)!r}) == {expected}"
+    script = f"from kindof import core; assert core.neighbours('kind1', space={str(space)!r}) == {expected}"
     files = [file for held in cache.entries() for file in held.path.iterdir()]
     assert len(files) == 4
     for file in files:
@@ -238,10 +238,10 @@ def test_a_saved_run_outlives_the_cache_and_protects_its_data(own_home, toy, mon
     spec = Spec("predictor", "affine", toy["space"], upload.reference, "test")
     saved = open_item(train_and_save(spec.as_dict(), "mine"))
     remove(train(spec).folder)
-    monkeypatch.setattr("core.models.predictors.Affine.learn", None)
+    monkeypatch.setattr("kindof.core.models.predictors.Affine.learn", None)
     assert train(spec).key == saved.details["key"]
     assert not is_outdated(saved)
-    monkeypatch.setattr("core.models.predictors.Affine.version", 2)
+    monkeypatch.setattr("kindof.core.models.predictors.Affine.version", 2)
     assert is_outdated(saved)
     with pytest.raises(InputError, match="used by mine"):
         Shelf().delete(upload)

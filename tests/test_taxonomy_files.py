@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as some
 
-from core import grow
-from core.api.growing import Decision, apply_decisions
-from core.datasets.user_files import open_tree
-from core.files import export
-from core.files.errors import InputError
-from core.files.source import Source
-from core.placement.names import analyse
+from kindof.core import grow
+from kindof.core.api.decisions import Decision, apply_decisions
+from kindof.core.datasets.user_files import open_tree
+from kindof.core.files import export
+from kindof.core.files.errors import InputError
+from kindof.core.files.source import Source
+from kindof.core.placement.names import analyse
 from tests.test_published_forms import CASES, OTHERS, TOOLS
 
 PATHS = ["Food", "Food > Fruit", "Food > Fruit > Apples", "Food > Fruit > Figs, Dried", "Food > Bread"]

@@ -1,10 +1,10 @@
 import pytest
 
-from core import chain, senses
-from core.api.lookup import relation, relatives
-from core.datasets import open_dataset
-from core.taxonomy import wordnet, wordnet_nouns
-from core.taxonomy.edit import detach, without
+from kindof.core import chain, senses
+from kindof.core.api.lookup import relation, relatives
+from kindof.core.datasets import open_dataset
+from kindof.core.taxonomy import wordnet, wordnet_nouns
+from kindof.core.taxonomy.edit import detach, without
 
 
 def labels(concepts):

@@ -5,26 +5,20 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import compress, pairwise
-from typing import NamedTuple
 
 import numpy as np
 from scipy.special import softmax
 
+from ..evaluation.offsets import MOST_ARROWS, Arrow
 from ..files.words import key
 from ..spaces import Space
 from ..taxonomy import Taxonomy
 from ..taxonomy.wordnet import frequencies
 
-MOST_ARROWS, MOST_SENSES = 20_000, 8
+MOST_SENSES = 8
+COUNTED = 10  # From so many occurrences in SemCor, the order of a word's senses can be trusted.
 DEEP = 15  # A long chain has about so many concepts.
 FAMILIAR_WITHIN = 4  # steps below a hypernym
-
-
-class Arrow(NamedTuple):
-    hyponym: str
-    hypernym: str
-    branch: str
-    level: int  # Steps from the chosen word.
 
 
 def senses_of(taxonomy: Taxonomy, word: str, with_children: bool) -> list[int]:
@@ -61,6 +55,13 @@ def fitting_senses(taxonomy: Taxonomy, space: Space, senses: dict[str, list[int]
     }
 
 
+def usual_sense(taxonomy: Taxonomy, space: Space, word: str, senses: list[int]) -> int:
+    """WordNet's first, if the word was counted often enough for its order to mean something."""
+    if frequencies().get(key(word), 0) >= COUNTED:
+        return senses[0]
+    return senses[int(_usualness(taxonomy, space, word, senses[:MOST_SENSES]).argmax())]
+
+
 def _usualness(taxonomy: Taxonomy, space: Space, word: str, senses: list[int]) -> np.ndarray:
     """WordNet's order says little where a word was hardly ever counted: its first *tiger* is a fierce person."""
     texts = [
@@ -68,7 +69,7 @@ def _usualness(taxonomy: Taxonomy, space: Space, word: str, senses: list[int]) -
         for sense in senses
     ]
     cosines = space.embed_texts(texts) @ space.embed_texts([key(word)])[0]
-    trust = 0.15 if taxonomy.lexical and frequencies().get(key(word), 0) >= 10 else 0.04
+    trust = 0.15 if taxonomy.lexical and frequencies().get(key(word), 0) >= COUNTED else 0.04
     names = np.array([sense in taxonomy.instances and word.islower() for sense in senses])
     return (
         cosines

@@ -2,24 +2,26 @@
 
 import json
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..evaluation.metrics import MRR_DEPTH
 from ..files import cache, progress
 from ..files.folders import ASSETS
 from ..files.source import File, open_source
 from ..files.tables.shapes import spread
+from ..files.words import as_path
 from ..models import language
+from ..models.ranks import MISS, rank_scores
 from ..placement import cases, placer
-from ..placement.index import TaxonomyIndex
+from ..placement.cases import KINDS
+from ..placement.index import TreeIndex
 from ..placement.ranker import Placement
 from ..placement.terms import Question
-from ..spaces import DEFAULT_SPACE
+from ..spaces import DEFAULT_SPACE, SpaceLike, name_of_space
 from ..taxonomy import Taxonomy, wordnet_nouns
 from .placing import answering, ready_index
+from .results import Line, Record
 
 CASES = 100  # Of each kind, at most.
 MOST_CONCEPTS, DOUBT = 5_000, 10  # An edge is listed when another parent is this many times likelier.
@@ -40,15 +42,17 @@ class Trial(NamedTuple):
     results: list[Tried]
 
     def by_kind(self) -> dict[str, Row]:
-        rights = {kind: [one.right for one in self.results if one.kind == kind] for kind in cases.KINDS}
+        rights = {kind: [one.right for one in self.results if one.kind == kind] for kind in KINDS}
         return {
             kind: {"n": len(some), "right": sum(some) / len(some)} for kind, some in rights.items() if some
         }
 
+    def in_words(self) -> list[Line]:
+        return _in_words(self.by_kind())
+
     def of_hidden_leaves(self) -> dict[str, float]:
-        ranks = np.array([one.rank or np.inf for one in self.results if one.kind == "sibling"])
-        hits = {"hit@1": ranks <= 1, "hit@10": ranks <= 10, "mrr": (ranks <= MRR_DEPTH) / ranks}
-        return {name: float(values.mean()) for name, values in hits.items() if len(values)}
+        ranks = np.array([one.rank or MISS for one in self.results if one.kind == "sibling"])
+        return {name: float(values.mean()) for name, values in rank_scores(ranks).items() if len(values)}
 
     def above(self, threshold: float, verdict: str) -> tuple[int, int]:
         """Of these verdicts that scored at least so much, how many were right, and how many there were."""
@@ -56,27 +60,49 @@ class Trial(NamedTuple):
         return sum(rights), len(rights)
 
 
+class Audit(Record):
+    taxonomy: str
+    cases: dict[str, Line]  # For each kind of term, how many were tried (`n`) and the share that was `right`.
+    n: int  # Hidden leaves,
+    metrics: dict[str, float]  # and the ranks of their parents.
+    doubtful: list[Line]  # Edges that look wrong.
+    duplicates: list[Line]
+
+    def lines(self) -> list[Line]:
+        return self.doubtful + self.duplicates
+
+    def cases_in_words(self) -> list[Line]:
+        return _in_words(self.cases)
+
+
+def _in_words(kinds: dict[str, Line]) -> list[Line]:
+    return [{"terms that are": KINDS[kind], **scores} for kind, scores in kinds.items()]
+
+
 def audit(
-    taxonomy: File,
-    space: str | Path = DEFAULT_SPACE,
-    wordnet: bool = True,
-    model: str = "best",
-) -> Row:
+    taxonomy: File, space: SpaceLike = DEFAULT_SPACE, wordnet: bool = True, model: str = "best"
+) -> Audit:
     """How well terms are placed in a taxonomy, its edges that look wrong, and its near-duplicate concepts.
 
-    `cases` has the share of right verdicts for each kind of term; `metrics`, the ranks of hidden leaves' parents.
+    >>> audit("assets/samples/shop.txt", model="rerank").metrics["hit@10"] > 0.9
+    True
     """
-    source = open_source(taxonomy)
-    tried = trial(source.reference, str(space), wordnet, model)
+    source, space = open_source(taxonomy), name_of_space(space)
+    tried = trial(source.reference, space, wordnet, model)
     kinds = tried.by_kind()
-    found = {"n": kinds.get("sibling", {}).get("n", 0), "metrics": tried.of_hidden_leaves(), "cases": kinds}
-    return {"taxonomy": source.name, **found, **suspects(source.reference, str(space), wordnet)}
+    return Audit(
+        taxonomy=source.name,
+        n=kinds.get("sibling", {}).get("n", 0),
+        metrics=tried.of_hidden_leaves(),
+        cases=kinds,
+        **suspects(source.reference, space, wordnet),
+    )
 
 
 def trial(taxonomy: str, space: str, wordnet: bool, model: str) -> Trial:
     with_language = answering(model) == "best"
 
-    def run(index: TaxonomyIndex) -> list[Tried]:
+    def run(index: TreeIndex) -> list[Tried]:
         strays = (ASSETS / "strays.txt").read_text("utf-8").splitlines()
         made = cases.simulated(index.taxonomy, strays, CASES)
         own_entry = not (wordnet and copies_wordnet(index.taxonomy))
@@ -115,7 +141,7 @@ def suspects(taxonomy: str, space: str, wordnet: bool) -> dict[str, list[Row]]:
     return _cached("suspects", ready_index(taxonomy, space, wordnet), _suspects)
 
 
-def _suspects(index: TaxonomyIndex) -> dict[str, list[Row]]:
+def _suspects(index: TreeIndex) -> dict[str, list[Row]]:
     tree = index.taxonomy
     concepts = [concept for concept, parents in enumerate(tree.parents) if parents]
     if len(concepts) > MOST_CONCEPTS:
@@ -124,7 +150,7 @@ def _suspects(index: TaxonomyIndex) -> dict[str, list[Row]]:
     questions = [Question(tree.label(c), tree.definitions[c], [c, *tree.descendants([c])]) for c in concepts]
 
     def path(concept: int) -> str:
-        return " > ".join(tree.path(concept))
+        return as_path(tree.path(concept))
 
     doubtful: list[Row] = []
     duplicates: dict[frozenset[int], Row] = {}
@@ -157,7 +183,7 @@ def _unlikelihood(pair: Row) -> float:
     return -pair["score"]
 
 
-def _cached(kind: str, index: TaxonomyIndex, work: Callable[[TaxonomyIndex], object], *more: object) -> Any:
+def _cached(kind: str, index: TreeIndex, work: Callable[[TreeIndex], object], *more: object) -> Any:
     key = (
         index.taxonomy.fingerprint,
         index.space.fingerprint,

@@ -1,173 +1,188 @@
-"""Testing models, alone or side by side."""
+"""Testing models on a task or a file."""
 
-import json
+import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import combinations
-from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..datasets import Dataset, open_dataset
-from ..evaluation.metrics import Difference, metrics, paired
-from ..evaluation.outcomes import Outcome
+from ..datasets import WORDNET, Dataset, open_dataset
+from ..evaluation.metrics import paired
+from ..evaluation.outcomes import Outcome, in_common
 from ..files import progress
 from ..files.errors import InputError
-from ..files.saved import Shelf
 from ..files.source import File, name_of
-from ..models import MODELS, Kind
-from ..runs import testing, training
+from ..models import Kind
+from ..runs import reporting, scorers, testing
+from ..runs.scorers import ScoreFunction
 from ..runs.spec import Spec
-from ..spaces import DEFAULT_SPACE, open_space
-from ..spaces.word_space import WordSpace
+from ..runs.testing import Contender, Part
+from ..spaces import DEFAULT_SPACE, SpaceLike, name_of_space
+from .models import ModelLike, kinds_of, trained
+from .reports import Report
+from .results import Rows
+
+AnyModel = ModelLike | ScoreFunction
+Models = AnyModel | Iterable[AnyModel] | Mapping[str, AnyModel]
 
 
 def evaluate(
     task: File,
-    models: str | Iterable[str] = "best",
-    space: str | Path = DEFAULT_SPACE,
-    splits: Sequence[str] = (),
+    models: Models | None = None,
+    space: SpaceLike = DEFAULT_SPACE,
+    splits: str | Sequence[str] = (),
     train: File | None = None,
     settings: Mapping[str, Any] = {},
     seed: int = 0,
     wordnet: bool = True,
-) -> list[dict[str, Any]]:
-    """A report for each model and split of a task or a file: metrics, intervals, coverage and controls.
+    *,
+    candidates: File | None = None,
+    scores: str | Iterable[str] = (),
+) -> Rows[Report]:
+    """A report for each model and split of a task or a file: metrics, intervals, controls, and what was seen before.
 
+    A model is a name (`best` by default), a saved run, a `Predictor` or `Classifier`, or a function from a list of
+    (hyponym, hypernym) to their scores; a dict gives them names. `scores` are columns of the file to test as models.
     With `train`, the models learn from that instead, and are tested on the whole of the task.
+
+    >>> def overlap(pairs):
+    ...     return [len(set(x) & set(y)) for x, y in pairs]
+    >>> [(row.model, row.n) for row in evaluate("assets/samples/pairs.csv", [overlap, "svm"], splits="kfold")]
+    [('overlap', 240), ('svm', 240)]
     """
-    return list(each_report(task, models, space, splits, train, settings, seed, wordnet))
+    setup = set_up(task, models, scores, space, train, candidates, wordnet, seed, settings)
+    return Rows(reports(setup, [splits] if isinstance(splits, str) else splits))
 
 
-def each_report(
+class Setup(NamedTuple):
+    dataset: Dataset
+    contenders: list[Contender]
+    transfer: bool = False  # No model learns from the dataset.
+
+    def splits(self, kind: Kind) -> list[str]:
+        offered = testing.splits_of(self.dataset, kind, self.transfer)
+        # A model that is tested as it is cannot be trained again for each fold.
+        return [
+            split for split in offered if split != "kfold" or not any(one.fitted for one in self.contenders)
+        ]
+
+    def part(self, contender: Contender, split: str) -> Part:
+        if split not in (offered := self.splits(contender.spec.kind)):
+            raise InputError(
+                f"{contender.name} has no {split} split on {self.dataset.name}, only {', '.join(offered)}."
+            )
+        return Part(
+            self.dataset,
+            split,
+            self.transfer,
+            discovery=contender.spec.candidates is not None or self.dataset.is_semeval,
+        )
+
+
+def set_up(
     task: File,
-    models: str | Iterable[str],
-    space: str | Path,
-    splits: Sequence[str],
+    models: Models | None,
+    scores: str | Iterable[str],
+    space: SpaceLike,
     train: File | None,
-    settings: Mapping[str, Any],
-    seed: int,
+    candidates: File | None,
     wordnet: bool,
-) -> Iterator[dict[str, Any]]:
-    tested_on = name_of(task)
-    dataset, learned_from = open_dataset(tested_on), tested_on if train is None else name_of(train)
-    specs = [
-        Spec(
-            kind_of(model, dataset),
-            model,
-            str(space),
-            learned_from,
-            settings=dict(settings),
-            seed=seed,
-            wordnet=wordnet,
+    seed: int,
+    settings: Mapping[str, Any] = {},
+) -> Setup:
+    """The arguments are those of `evaluate`."""
+    tested_on, columns = name_of(task), [scores] if isinstance(scores, str) else list(scores)
+    dataset, given = (
+        open_dataset(tested_on),
+        _with_names(([] if columns else "best") if models is None else models),
+    )
+    if not given and not columns:
+        raise InputError("Give at least one model.")
+    default_data = WORDNET if dataset.test_only else tested_on
+    shared: dict[str, Any] = {
+        "data": default_data if train is None else name_of(train),
+        "candidates": None if candidates is None else name_of(candidates),
+    }
+    control = Spec("classifier", "hypernym-only", name_of_space(space), seed=seed, wordnet=wordnet, **shared)
+    is_scoring = dataset.labelled or bool(columns) or any(callable(model) for _, model in given)
+
+    def contender(name: str, model: Any) -> Contender:
+        if callable(model):
+            name = name or getattr(model, "__name__", "<lambda>").replace("<lambda>", "your model")
+            return Contender(name, control, scorer=scorers.of_function(model, name))
+        if kinds := kinds_of(model):
+            kind: Kind = kinds[0] if len(kinds) == 1 else "classifier" if is_scoring else "predictor"
+            return Contender(name or model, control.but(kind=kind, model=model, settings=dict(settings)))
+        if not getattr(model, "is_fitted", True):
+            return Contender(name or model.name, model.spec.but(**shared))
+        saved_name, spec = trained(model, control.space)
+        return Contender(
+            name or saved_name, spec.but(candidates=control.candidates or spec.candidates), fitted=True
         )
-        for model in ([models] if isinstance(models, str) else models)
+
+    contenders = [contender(*named) for named in given]
+    contenders += [
+        Contender(column, control, scorer=scorers.of_column(dataset, column)) for column in columns
     ]
-    for spec in specs:
-        yield from (
-            [testing.transfer_report(spec, dataset)]
-            if train is not None
-            else testing.reports(spec, [splits] if isinstance(splits, str) else list(splits))
-        )
-
-
-def kind_of(model: str, dataset: Dataset) -> Kind:
-    """`best` and `rerank` classify a list that has false pairs, and predict on one that has none."""
-    kinds = [kind for kind, models in MODELS.items() if model in models]
-    if not kinds:
-        names = dict.fromkeys(name for models in MODELS.values() for name in models)
-        raise InputError(f"“{model}” is no model. The models are {', '.join(names)}.")
-    return kinds[0] if len(kinds) == 1 else "classifier" if dataset.labelled else "predictor"
-
-
-class Comparison(NamedTuple):
-    outcomes: list[Outcome]
-    reports: list[dict[str, Any]]
-    differences: list[dict[str, Difference]]  # For every two runs, in the order of `itertools.combinations`.
-
-
-def compare(specs: Sequence[Mapping[str, Any]], split: str, tested_on: str | None = None) -> Comparison:
-    """Runs on the same items and, for predictors, with the same candidate answers.
-
-    The items are a split of the data that they learned from, or else the whole of the data `tested_on`.
-    """
-    runs = [Spec(**spec) for spec in specs]
-    if len({(run.kind, open_dataset(run.data).fingerprint) for run in runs}) > 1:
-        raise InputError(
-            "Runs can be compared only if they are of one kind and were trained on the same data."
-        )
-    spaces = sorted({run.space for run in runs})
-    # `rerank` answers with concepts and the others with any word of a vector file, unless both are held to a list.
-    uneven = any(
-        MODELS[run.kind][run.model].reads_taxonomy and isinstance(open_space(run.space), WordSpace)
-        for run in runs
+    come_trained = all(
+        one.fitted and open_dataset(one.spec.data).fingerprint != dataset.fingerprint for one in contenders
     )
-    among = spaces if len(spaces) > 1 or uneven else []
-    runs = [run.but(among=among) for run in runs]
-    if tested_on:
-        outcomes = [testing.transfer_outcome(run, open_dataset(tested_on)) for run in runs]
-    else:
-        outcomes = [testing.outcome(run, split) for run in runs]
-    reports = [testing.summary(outcome) for outcome in outcomes]
-    for run, report in zip(runs, reports, strict=True):
-        if run.kind == "classifier" and not tested_on:
-            report["controls"] = {"swapped": metrics(testing.outcome(run, split, swap=True))}
-    return Comparison(outcomes, reports, [paired(*two) for two in combinations(outcomes, 2)])
+    return Setup(dataset, _told_apart(contenders), train is not None or dataset.test_only or come_trained)
 
 
-def hypernymy_scores(spaces: Sequence[str]) -> list[dict[str, Any]]:
-    """How well two linear models find hypernymy in each space, on the words of WordNet that all of them know."""
-    predicted, classified = (
-        compare([{"kind": kind, "model": model, "space": space} for space in spaces], "test").reports
-        for kind, model in (("predictor", "offset"), ("classifier", "svm"))
-    )
+def _with_names(models: Models) -> list[tuple[str, Any]]:
+    if isinstance(models, Mapping):
+        return [(str(name), model) for name, model in models.items()]
+    if isinstance(models, str | os.PathLike) or callable(models) or not isinstance(models, Iterable):
+        return [("", models)]
+    return [("", model) for model in models]
+
+
+def _told_apart(contenders: list[Contender]) -> list[Contender]:
+    """A name that comes again gets a number."""
+    names = [one.name for one in contenders]
+    repeats = [names[:at].count(name) for at, name in enumerate(names)]
     return [
-        {"space": open_space(space).name, "pairs": one["n"]}
-        | {
-            name: round(value, 3)
-            for name, value in (one["metrics"] | other["metrics"]).items()
-            if name in ("mrr", "hit@10", "accuracy")
-        }
-        for space, one, other in zip(spaces, predicted, classified, strict=True)
+        one._replace(name=f"{one.name} {earlier + 1}") if earlier else one
+        for one, earlier in zip(contenders, repeats, strict=True)
     ]
 
 
-def train_and_save(spec: Mapping[str, Any], name: str, folds: bool = False, guest: str = "") -> str:
-    """Train on the training part, test on every part, and keep the run. Returns its reference."""
-    wanted = Spec(**spec).but(holdout="test")
-    with progress.recording() as events:
-        run = training.train(wanted)
-    for epoch in [] if any("epoch" in event for event in events) else run.history:
-        progress.epoch(**epoch)  # It was trained before, so show the curve that it had.
-    with progress.without_epochs():
-        reports = testing.reports(
-            wanted, [split for split in testing.splits_of(wanted) if folds or split != "kfold"]
+def reports(setup: Setup, splits: Sequence[str] = (), controls: bool = True) -> Iterator[Report]:
+    """Each model after the first of its kind is also tested against that one."""
+    firsts: dict[tuple[Kind, str], tuple[str, Outcome]] = {}
+    for contender in setup.contenders:
+        kind = contender.spec.kind
+        for split in splits or (["test"] if setup.transfer else setup.splits(kind)):
+            part = setup.part(contender, split)
+            if result := _outcome(contender, part, asked_for=bool(splits)):
+                report = Report(reporting.report(contender, part, result, controls))
+                name, first = firsts.setdefault((kind, split), (contender.name, result))
+                if first is not result:
+                    gaps = paired(*in_common([first, result]))
+                    report["paired"] = {
+                        "against": name,
+                        "metrics": {metric: gaps[metric]._asdict() for metric in gaps},
+                    }
+                yield report
+
+
+def _outcome(contender: Contender, part: Part, asked_for: bool) -> Outcome | None:
+    """None, with a note, for a split that has nothing to show."""
+    progress.step(f"Testing {contender.name} on {part.split}")
+    try:
+        result = testing.outcome(contender, part)
+    except InputError as error:
+        if part.split != "kfold" or asked_for or contender.scorer:
+            raise
+        progress.note(
+            f"Cross-validation is left out, because too few pairs share no word with a fold. {error}."
         )
-    files = {file: (run.folder / file).read_bytes() for file in (training.WEIGHTS, training.HISTORY)}
-    details = json.loads(json.dumps({"key": run.key, "spec": wanted.as_dict(), "reports": reports}))
-    notes = [_what_it_saw(wanted)]
-    if folds and all(report["split"] != "kfold" for report in reports):
-        notes.insert(0, f"Folds were left out, because {_why_no_folds(run.dataset)}.")
-    return Shelf(guest).add("run", name, files, notes=notes, **details).reference
+        return None
+    if not len(result.pairs):
+        progress.note(f"{contender.name} can score no pair of the {part.split} part of {part.dataset.name}.")
+        return None
+    return result
 
 
-def _why_no_folds(dataset: Dataset) -> str:
-    if not dataset.labelled:
-        return "this data has no false pairs"
-    if (dataset.pairs.splits != "").any():
-        return "this data comes with its own split"
-    return "too few pairs share no word with a fold"
-
-
-def _what_it_saw(spec: Spec) -> str:
-    dataset, model = open_dataset(spec.data), MODELS[spec.kind][spec.model]
-    if not model.reads_taxonomy:
-        return "This run saw only the training part and the space's vectors."
-    if dataset.is_wordnet:
-        seen = "WordNet, with the edges of the dev and test words taken out"
-    elif not spec.wordnet:
-        seen = "the training part, but not WordNet"
-    elif dataset.hides_its_words:
-        seen = "the training part, and WordNet without this data's words"
-    else:
-        seen = "the training part and all of WordNet, where it may find a test pair"
-    caveat = " Its language model may know the test words too." if model.stand_in else ""
-    return f"This run could see {seen}.{caveat}"
+def setup_of(spec: Spec) -> Setup:
+    """A run on the splits of its own data."""
+    return Setup(open_dataset(spec.data), [Contender(spec.model, spec)])

@@ -1,223 +1,131 @@
-"""Giving a taxonomy's file back with the user's decisions in it. No model is involved."""
+"""Giving a taxonomy's file back with new terms in it."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from pathlib import Path, PurePath
-from typing import Any, NamedTuple
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from ..datasets.user_files import open_tree
-from ..files import limits, progress
+from ..files import progress
 from ..files.errors import InputError
+from ..files.folders import check_target, write_file
 from ..files.source import File, Source, open_source
-from ..files.tables import Grid, find_table, first_readable
-from ..files.tables.table import DEFINITION
-from ..files.words import key
-from ..placement.names import analyse
-from ..taxonomy import Taxonomy
-from ..taxonomy.files import Addition, OtherName, TreeFile
+from ..placement.spellings import first_spellings
+from ..spaces import DEFAULT_SPACE, SpaceLike
+from ..taxonomy.files import TreeFile
+from .decisions import Decision, apply_decisions, read_decisions
+from .results import Record, Rows
+from .terms import Terms, table_or_rows
 
-VERDICTS = ("new", "same", "outside")
+if TYPE_CHECKING:
+    import pandas as pd
+
 # Files with these endings are expected to have one form. Any other, such as .txt, may hold any text.
 _TELLING = (
     ".xlsx .xlsm .xls .csv .tsv .json .jsonl .jsonld .ttl .nt .rdf .xml .owl .obo .gz .zip .pdf".split()
 )
 
 
-class Decision(NamedTuple):
-    term: str
-    verdict: str  # "new" under the target, the "same" as it, or "outside".
-    target: str = ""  # A concept's id, or another new term.
-    definition: str = ""
-    line: int | None = None  # In the table that it came from.
-    incoming: str = ""  # The term before it was renamed.
+class Grown(bytes):
+    """The grown file. `outcomes`, which is also its table, says what became of each term."""
+
+    outcomes: Rows[Record]
+
+    def to_frame(self) -> "pd.DataFrame":
+        return self.outcomes.to_frame()
+
+    def _repr_html_(self) -> str:
+        return self.outcomes._repr_html_()
 
 
-@dataclass
-class Growth:
-    """What some decisions do to a file."""
+def grow(
+    taxonomy: File,
+    placed: File | None = None,
+    *,
+    terms: Terms | None = None,
+    threshold: float = 0.5,
+    out: str | os.PathLike[str] | None = None,
+    model: str = "best",
+    space: SpaceLike = DEFAULT_SPACE,
+    wordnet: bool = True,
+) -> Grown:
+    """The taxonomy's own file plus some additions, which is also written to `out` if that is given.
 
-    tree: TreeFile
-    additions: list[Addition] = field(default_factory=list)
-    names: list[OtherName] = field(default_factory=list)
-    outcomes: list[str] = field(default_factory=list)  # For each decision, in words.
-    _places: dict[tuple[str, int], int] = field(
-        default_factory=dict
-    )  # From a spelling and a parent to its addition.
-
-    def add(self, term: str, definition: str, parent: int) -> tuple[str, int]:
-        """The outcome, and the term's concept. Two spellings under one parent are added once."""
-        taxonomy, place = self.tree.taxonomy, (analyse(term).spelling, parent)
-        old = (
-            concept for concept in taxonomy.senses.get(key(term), []) if parent in taxonomy.parents[concept]
-        )
-        if (there := next(old, self._places.get(place))) is not None:
-            return "there already", there
-        self._places[place] = len(taxonomy) + len(self.additions)
-        self.additions.append(
-            Addition(term, definition if self.tree.source.can_hold(definition) else "", parent)
-        )
-        return "added", self._places[place]
-
-    def add_name(self, term: str, concept: int) -> str:
-        if concept in self.tree.taxonomy.senses.get(key(term), []) or OtherName(term, concept) in self.names:
-            return "there already"
-        self.names.append(OtherName(term, concept))
-        return "another name" if self.tree.holds_names else "another name, which this form has no place for"
-
-    def file(self) -> bytes:
-        return self.tree.grown(self.additions, self.names)
-
-    def added(self) -> list[dict[str, Any]]:
-        """The additions alone, and the other names, as a table."""
-        taxonomy, new = self.tree.taxonomy, self.tree.new_concepts(self.additions)
-        rows = [
-            {
-                "term": one.term,
-                "verdict": "new",
-                "target": one.parent,
-                "id": one.id,
-                "path": " > ".join(one.path),
-            }
-            | {"definition": one.definition}
-            for one in new
-        ]
-        for term, concept in self.names:
-            is_old = concept < len(taxonomy)
-            id, path = (
-                (taxonomy.ids[concept], taxonomy.path(concept))
-                if is_old
-                else new[concept - len(taxonomy)][:2]
-            )
-            rows.append({"term": term, "verdict": "same", "target": id, "path": " > ".join(path)})
-        return rows
-
-
-def grow(taxonomy: File, placed: File | Iterable[Sequence[str]]) -> bytes:
-    """The taxonomy's own file, plus each (term, parent's id) or (term, parent's id, definition).
-
-    `placed` may also be a table of decisions, with `term`, `verdict` and `target`.
+    `placed` is a list of (term, parent's id) or (term, parent's id, definition), a table of decisions with `term`,
+    `verdict` and `target`, or what `place` returned; no model is loaded for it. Or else `terms` are placed first,
+    and those are added that are new with at least the probability `threshold`.
 
     >>> grow("assets/samples/shop.txt", [("Blueberries", "Groceries > Fruit")])[-32:]
     b'Groceries > Fruit > Blueberries\\n'
     """
-    tree = open_tree(open_source(taxonomy))
-    if isinstance(placed, File):
-        source = open_source(placed)
-        return apply_decisions(tree, read_decisions(source), source.name).file()
-    return apply_decisions(tree, [Decision(term, "new", *rest) for term, *rest in placed]).file()  # type: ignore[arg-type]
-
-
-def read_decisions(source: Source) -> list[Decision]:
-    def read(grid: Grid) -> list[Decision]:
-        table = find_table(grid)
-        table.assign_by_header({role: [role] for role in ("term", "verdict", "target", "incoming")})
-        table.assign_by_header({"definition": DEFINITION})
-        if not table.columns.keys() >= {"term", "verdict", "target"}:
-            raise InputError(
-                f"decisions need the columns term, verdict and target, not {table.seen()}", table.file
-            )
-        table.require("term", "verdict")
-        progress.note(table.summary("decisions"))
-        terms, verdicts, targets, definitions = map(table.column, ("term", "verdict", "target", "definition"))
-        lines = (line for line, _ in table.rows)
-        return list(
-            map(
-                Decision,
-                terms,
-                map(str.lower, verdicts),
-                targets,
-                definitions,
-                lines,
-                table.column("incoming"),
-            )
+    if (placed is None) == (terms is None):
+        raise InputError("Give either terms to place, or decisions on them.")
+    if not 0 <= threshold <= 1:
+        raise InputError(f"The threshold must be a probability from 0 to 1, such as 0.5, not {threshold}.")
+    tree, file = open_tree(open_source(taxonomy)), None
+    progress.note(tree.summary)
+    if out is not None:
+        check_target(
+            Path(out), *(Path(one) for one in (taxonomy, placed, terms) if isinstance(one, str | os.PathLike))
         )
+        _check_suffix(tree, Path(out))
+    if terms is not None:
+        from .placing import place
 
-    return first_readable(source, read)
-
-
-def apply_decisions(tree: TreeFile, decisions: Sequence[Decision], file: str | None = None) -> Growth:
-    """A term that the file has already, or cannot hold, is left out with a note, and the rest go on."""
-    growth = Growth(tree, outcomes=["left out"] * len(decisions))
-    decisions = [decision._replace(term=_one_line(decision.term)) for decision in decisions]
-    new_terms: dict[str, int | None] = {}  # Each one's concept, or None if it was left out.
-    for at in _parents_first(tree, decisions, file):
-        term, verdict, target, definition, *_ = decisions[at]
-        is_new = key(target) in new_terms and target not in tree.taxonomy.position
-        concept = new_terms[key(target)] if is_new else concept_named(tree.taxonomy, target)
-        obstacle = tree.obstacle(term) if verdict == "new" or tree.holds_names else None
-        if concept is None or obstacle:
-            growth.outcomes[at] = f"left out: {obstacle or f'“{target}” was left out'}"
-            progress.note(f"“{term}” is {growth.outcomes[at]}.")
-            new_terms.setdefault(key(term), None)
-        elif verdict == "same":
-            growth.outcomes[at] = growth.add_name(term, concept)
-        else:
-            growth.outcomes[at], added = growth.add(term, _one_line(definition), concept)
-            new_terms.setdefault(key(term), added)
-    return growth
+        verdicts = place(tree.source, terms, 1, model, space, wordnet)
+        decisions = _sure_decisions(verdicts, threshold)
+        rows = [
+            {name: line[name] for name in ("term", "verdict", "score", "nearest concept")}
+            for line in verdicts.lines()
+        ]
+    elif placed is not None:
+        decisions, file = _as_decisions(placed)
+        rows = [{"term": one.term, "verdict": one.verdict, "target": one.target} for one in decisions]
+    growth = apply_decisions(tree, decisions, file)
+    grown = Grown(growth.file())
+    grown.outcomes = Rows(
+        Record(row, outcome=outcome) for row, outcome in zip(rows, growth.outcomes, strict=True)
+    )
+    if out is not None:
+        write_file(Path(out).expanduser(), grown)
+    return grown
 
 
-def _one_line(text: str) -> str:
-    return " ".join("".join(sign if sign >= " " else " " for sign in text).split())
+def _as_decisions(placed: File) -> tuple[list[Decision], str | None]:
+    """With the name of their file, if they come from one."""
+    if isinstance(placed, list) and placed and all(isinstance(row, Record) for row in placed):
+        placed = Rows(placed).lines()
+    if isinstance(given := table_or_rows(placed), Source):
+        return read_decisions(given), given.name
+    return list(map(_addition, given)), None
 
 
-def concept_named(taxonomy: Taxonomy, target: str) -> int | None:
-    """By its id; or else by its path or its name, if that is one concept's alone."""
-    if (concept := taxonomy.position.get(target)) is not None:
-        return concept
-    steps = [key(step) for step in target.split(" > ")]
-    fitting = [
-        concept
-        for concept in taxonomy.senses.get(steps[-1], ())
-        if list(map(key, taxonomy.path(concept)))[-len(steps) : -1] == steps[:-1]
+def _addition(row: object) -> Decision:
+    match row:
+        case [str(term), str() | int() as parent]:
+            return Decision(term, "new", str(parent))
+        case [str(term), str() | int() as parent, str(definition)]:
+            return Decision(term, "new", str(parent), definition)
+    raise InputError(
+        f"An addition must be (term, parent's id) or (term, parent's id, definition), not {row!r}."
+    )
+
+
+def _sure_decisions(rows: Sequence[Mapping[str, Any]], threshold: float) -> list[Decision]:
+    """Add the terms that are surely new, each in one of its spellings."""
+    sure = [at for at, row in enumerate(rows) if row["verdict"] == "new" and row["score"] >= threshold]
+    added = {sure[first] for first in first_spellings([rows[at]["term"] for at in sure])}
+    return [
+        Decision(row["term"], "new", row["target"]["id"], row.get("definition", ""))
+        if at in added
+        else Decision(row["term"], "outside")
+        for at, row in enumerate(rows)
     ]
-    return fitting[0] if len(fitting) == 1 else None
 
 
-def _parents_first(tree: TreeFile, decisions: Sequence[Decision], file: str | None) -> list[int]:
-    """The decisions that do something, in their order, but each after the new term that it refers to."""
-    new: dict[str, int] = {}
-    for at, decision in enumerate(decisions):
-        limits.check_term(decision.term, decision.definition, file, decision.line)
-        if decision.verdict not in VERDICTS or not decision.term:
-            cause = (
-                f"“{decision.verdict}” is no verdict; use {', '.join(VERDICTS)}"
-                if decision.term
-                else "a term is empty"
-            )
-            raise InputError(cause, file, decision.line)
-        if decision.verdict == "new":
-            new.setdefault(key(decision.term), at)
-    order: dict[int, None] = {}
-    for start in (at for at, decision in enumerate(decisions) if decision.verdict != "outside"):
-        trail = [start]
-        while trail[-1] not in order:
-            term, _, target, _, line, _ = decisions[trail[-1]]
-            above = new.get(key(target), trail[-1])
-            if target in tree.taxonomy.position or (
-                above == trail[-1] and concept_named(tree.taxonomy, target) is not None
-            ):
-                break
-            if above == trail[-1]:
-                retired = target in tree.whole.position
-                cause = (
-                    f"the concept “{target}” is retired"
-                    if retired
-                    else f"no concept has the id “{target}”, nor that name alone"
-                )
-                raise InputError(
-                    cause if target else f"“{term}” has no target", file or tree.source.name, line
-                )
-            if above in trail:
-                raise InputError(f"“{term}” and “{target}” would lie under each other", file, line)
-            trail.append(above)
-        order |= dict.fromkeys(reversed(trail))
-    return list(order)
-
-
-def check_suffix(tree: TreeFile, out: str | Path) -> None:
+def _check_suffix(tree: TreeFile, out: Path) -> None:
     """A grown file keeps its form, so its name must not promise another."""
-    suffix, own = PurePath(out).suffix.lower(), tree.source.suffix
+    suffix, own = out.suffix.lower(), tree.source.suffix
     is_text = not tree.source.is_workbook
     if suffix not in (own, *tree.suffixes) and (suffix in _TELLING or not is_text):
         wanted = own or next(iter(tree.suffixes), ".txt")

@@ -1,25 +1,80 @@
 """What a taxonomy itself says about a word. No model is involved."""
 
 import re
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..files.errors import InputError
 from ..files.limits import check_term
 from ..files.words import close_spellings, key, unknown_note
 from ..taxonomy import Taxonomy, wordnet
+from ..taxonomy.forms import PARTS_OF_SPEECH
+from .results import Line, Record
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
 
 
-def chain(word: str, taxonomy: Taxonomy | None = None) -> dict[str, Any]:
-    """The word's noun and verb senses, each with every path to its root. Inflected forms are found."""
+class Sense(Record):
+    id: str
+    lemma: str  # The form that was found.
+    lemmas: list[str]
+    definition: str
+    instance: bool
+    paths: list[list[str]]  # Ids, from the sense up to the root.
+
+
+class Chain(Record):
+    term: str
+    senses: list[Sense]
+    note: str | None
+
+    def __init__(self, taxonomy: Taxonomy, **fields: Any) -> None:
+        super().__init__(fields)
+        self._taxonomy = taxonomy
+
+    def lines(self) -> list[Line]:
+        names = {
+            id: self._taxonomy.label(self._taxonomy.position[id])
+            for sense in self.senses
+            for path in sense.paths
+            for id in path
+        }
+        return [
+            {"sense": sense.id, "chain": " → ".join(names[id] for id in path), "definition": sense.definition}
+            for sense in self.senses
+            for path in sense.paths
+        ]
+
+    def figure(self, sense: int | str = 0) -> "Figure":
+        """A sense, by its place in `senses` or its id, with all that it is a kind of."""
+        from ..figures.chain import lay_out_chain
+        from ..figures.chain_plot import chain_plot
+
+        ids = [one.id for one in self.senses]
+        if sense not in (*ids, *range(len(ids))):
+            raise InputError(self.note or f"“{self.term}” has no sense {sense}, only {', '.join(ids)}.")
+        concept = self._taxonomy.position[ids[sense] if isinstance(sense, int) else sense]
+        return chain_plot(lay_out_chain(self._taxonomy, concept, self.term, predicted=False))
+
+
+def chain(word: str, taxonomy: Taxonomy | None = None) -> Chain:
+    """The word's noun and verb senses, each with every path to its root. Inflected forms are found.
+
+    >>> chain("geese").senses[0].paths[0][:2]
+    ['goose.n.01', 'anseriform_bird.n.01']
+    """
+    if not isinstance(word, str) or not word.strip():
+        raise InputError(
+            "The word is empty." if isinstance(word, str) else f"The word must be text, not {word!r}."
+        )
     check_term(word)
-    if not word.strip():
-        raise InputError("The word is empty.")
     taxonomy = taxonomy or wordnet()
     readings = taxonomy.readings(word)
     senses = {concept: lemma for concept, lemma in readings.items() if taxonomy.pos[concept] in "nv"}
-    found: dict[str, Any] = {"term": word, "senses": [_sense(taxonomy, *sense) for sense in senses.items()]}
+    found = Chain(taxonomy, term=word, senses=[_sense(taxonomy, *sense) for sense in senses.items()])
     if not readings:
-        found["note"] = unknown_note(word, taxonomy.name, close_spellings(word, taxonomy.senses.keys()))
+        found["note"] = unknown_note(word, taxonomy.name, spelled_alike(taxonomy, word))
     elif not senses:
         found["note"] = f"“{word}” is only an adjective or an adverb, and those have no hypernyms."
     elif cycle := taxonomy.cycle_note([*senses, *taxonomy.ancestors(senses)]):
@@ -27,15 +82,37 @@ def chain(word: str, taxonomy: Taxonomy | None = None) -> dict[str, Any]:
     return found
 
 
-def _sense(taxonomy: Taxonomy, concept: int, lemma: str) -> dict[str, Any]:
-    return {
-        "id": taxonomy.ids[concept],
-        "lemma": lemma,
-        "lemmas": list(taxonomy.names[concept]),
-        "definition": taxonomy.definitions[concept],
-        "instance": concept in taxonomy.instances,
-        "paths": [[taxonomy.ids[step] for step in path] for path in taxonomy.paths(concept)],
-    }
+def _sense(taxonomy: Taxonomy, concept: int, lemma: str) -> Sense:
+    return Sense(
+        id=taxonomy.ids[concept],
+        lemma=lemma,
+        lemmas=list(taxonomy.names[concept]),
+        definition=taxonomy.definitions[concept],
+        instance=concept in taxonomy.instances,
+        paths=[[taxonomy.ids[step] for step in path] for path in taxonomy.paths(concept)],
+    )
+
+
+def spelled_alike(taxonomy: Taxonomy, word: str) -> list[str]:
+    return close_spellings(word, taxonomy.senses.keys())
+
+
+def other_forms(taxonomy: Taxonomy, word: str) -> list[str]:
+    """The lemmas that the word is an inflected form of."""
+    return [lemma for lemma in dict.fromkeys(taxonomy.readings(word).values()) if lemma != key(word)]
+
+
+def part_of_speech(taxonomy: Taxonomy, concept: int) -> str:
+    return PARTS_OF_SPEECH[taxonomy.pos[concept]]
+
+
+def chain_svg(
+    taxonomy: Taxonomy, concept: int, word: str, predicted: bool, target: Callable[[str, str], str]
+) -> str:
+    """What `Chain.figure` draws, as SVG in which each name is a link. `target` gives a link's attributes."""
+    from ..figures.chain import as_svg, lay_out_chain
+
+    return as_svg(lay_out_chain(taxonomy, concept, word, predicted), target)
 
 
 def lacks_noun(taxonomy: Taxonomy, word: str, context: str = "") -> bool:
@@ -68,9 +145,9 @@ def link_between(taxonomy: Taxonomy, first: str, second: str) -> Link | None:
             ([one], [other]) if top is None else (_way_up(taxonomy, one, top), _way_up(taxonomy, other, top))
         )
         holds = top == other != one
-        rarity = 3 * (ones.index(one) + others.index(other)) + 20 * (
-            one in taxonomy.instances and first.islower()
-        )
+        rarity = 3 * (ones.index(one) + others.index(other))
+        if one in taxonomy.instances and first.islower():
+            rarity += 20
         is_verb = "v" in (taxonomy.pos[one], taxonomy.pos[other])
         depth = -100 if top is None else len(taxonomy.path(top))
         return (not holds, is_verb, rarity + (len(paths[0]) if holds else -2 * depth)), Link(holds, paths)

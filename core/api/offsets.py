@@ -1,100 +1,162 @@
-"""Laying out some words and their offsets for a plot."""
+"""Pictures of words and their offsets."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import compress
-from typing import Any, NamedTuple
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..datasets import WORDNET, Pairs
-from ..evaluation.geometry import Projection, parallelism, project, shuffled_parallelism
+from ..datasets import WORDNET
+from ..evaluation.offsets import MOST_ARROWS, Arrow, OffsetLayout, lay_out
+from ..figures.geometry import arrow_map, offset_map, shown_rows
+from ..figures.style import COLOURS
 from ..files.errors import InputError
+from ..files.source import File, Source, name_of
 from ..files.words import key
-from ..spaces import DEFAULT_SPACE, Space, open_space
+from ..spaces import DEFAULT_SPACE, Space, SpaceLike, name_of_space, open_space
 from ..taxonomy import Taxonomy
-from .arrows import MOST_ARROWS, Arrow, family, fitting_senses, ladder, listed, senses_of, subtree
+from .arrows import family, fitting_senses, ladder, listed, senses_of, subtree
 from .predicting import predict
 from .preparing import ready_taxonomy
+from .results import Line, as_html, frame
+from .terms import as_queries, check_count, table_or_rows
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from plotly.graph_objects import Figure
+
+__all__ = ["MOST_ARROWS", "NUMBERS", "Offsets", "example_words", "offsets", "word_senses"]
+
+NUMBERS = {"families": 8, "ladders": 4, "subtree": 2, "listed": 1}  # Each view's usual hyponyms or levels.
+REST = "(the rest)"
 
 
-class Layout(NamedTuple):
-    arrows: list[Arrow]  # Those whose words the space knows.
-    offsets: Projection
-    words: Projection  # Of `terms`.
-    terms: list[str]
-    starts: np.ndarray  # Each arrow's hyponym and hypernym, as rows of `terms`.
-    ends: np.ndarray
-    parallel: float | None
-    shuffled: float | None
-    within_branch: float | None
-    typed: Sequence[str] = ()
-    notes: Sequence[str] = ()  # On the typed words that could not be drawn as asked.
+@dataclass(frozen=True)
+class Offsets:
+    """Pairs in a space. Its methods take the groups to `hide`, the number of `axes`, and what to `colour` by."""
 
-    def word_records(self, arrows: np.ndarray, axes: int) -> list[dict[str, Any]]:
-        """The words of these arrows, with their coordinates."""
-        rows = np.union1d(self.starts[arrows], self.ends[arrows])
-        return _with_coordinates(
-            ({"term": self.terms[row]} for row in rows), self.words.coordinates[rows, :axes]
-        )
+    layout: OffsetLayout
+    notes: Sequence[str] = ()  # On the words that could not be drawn as asked.
+    usual_colour: str = "branch"
 
-    def offset_records(self, arrows: np.ndarray, axes: int) -> list[dict[str, Any]]:
-        return _with_coordinates(
-            (self.arrows[row]._asdict() for row in arrows), self.offsets.coordinates[arrows, :axes]
-        )
-
+    @property
     def finding(self) -> str:
         """What the picture shows, in one sentence."""
-        if (
-            self.parallel is None
-            or self.shuffled is None
-            or len({arrow.hypernym for arrow in self.arrows}) < 2
-        ):
-            return "All these arrows end in one word, so they must converge; add another word to test the direction."
-        figures = f"(mean cosine {self.parallel:.2f}; with the hypernyms shuffled, {self.shuffled:.2f})"
-        if self.parallel - max(self.shuffled, 0) > 0.1:
-            return f"These arrows share a direction that shuffled pairs lack {figures}."
-        if self.within_branch is not None and self.within_branch - self.parallel > 0.1:
-            return (
-                f"Arrows of one branch point alike ({self.within_branch:.2f}), but there is no one direction for “is a "
-                f"kind of”: all together are about as parallel as wrong pairs {figures}."
-            )
-        return f"These arrows share no direction: they are about as parallel as wrong pairs {figures}."
+        return self.layout.finding()
+
+    def figure(self, axes: int = 2, colour: str = "", hide: Collection[str] = ()) -> "Figure":
+        """The words, with an arrow from each hyponym to its hypernym."""
+        return arrow_map(self.layout, *self._shown(colour, hide), _checked(axes))
+
+    def offsets_figure(self, axes: int = 2, colour: str = "", hide: Collection[str] = ()) -> "Figure":
+        """The offsets themselves, one point for each pair."""
+        return offset_map(self.layout, *self._shown(colour, hide), _checked(axes))
+
+    def lines(self, axes: int = 2, colour: str = "", hide: Collection[str] = ()) -> list[Line]:
+        """Each pair, with its offset's coordinates."""
+        rows = shown_rows(*self._shown(colour, hide))
+        pairs = (self.layout.arrows[row]._asdict() for row in rows)
+        return _with_coordinates(pairs, self.layout.offsets.coordinates[rows, :axes])
+
+    def word_lines(self, axes: int = 2, colour: str = "", hide: Collection[str] = ()) -> list[Line]:
+        """Each word, with its coordinates."""
+        arrows = shown_rows(*self._shown(colour, hide))
+        rows = np.union1d(self.layout.starts[arrows], self.layout.ends[arrows])
+        words = ({"term": self.layout.terms[row]} for row in rows)
+        return _with_coordinates(words, self.layout.words.coordinates[rows, :axes])
+
+    def to_frame(self) -> "pd.DataFrame":
+        return frame(self.lines(axes=3))
+
+    def _repr_html_(self) -> str:
+        return as_html(self.lines())
+
+    def groups(self, colour: str = "") -> dict[str, np.ndarray]:
+        """The rows of each `branch` or `level`. Those for which no colour is left form one group."""
+        if (colour := colour or self.usual_colour) not in ("branch", "level"):
+            raise InputError(f"Colour by branch or by level, not by “{colour}”.")
+        names = [
+            arrow.branch if colour == "branch" else f"level {arrow.level}" for arrow in self.layout.arrows
+        ]
+        largest = {name for name, _ in Counter(names).most_common(len(COLOURS) - 1)}
+        labels = np.array([name if name in largest else REST for name in names], object)
+        order = sorted(dict.fromkeys(labels), key=lambda name: name == REST)
+        return {name: np.flatnonzero(labels == name) for name in order}
+
+    def _shown(self, colour: str, hide: Collection[str]) -> tuple[dict[str, np.ndarray], list[str]]:
+        groups = self.groups(colour)
+        return groups, [name for name in groups if name not in hide]
 
 
-def _with_coordinates(records: Iterable[dict[str, Any]], points: np.ndarray) -> list[dict[str, Any]]:
+def _checked(axes: int) -> int:
+    if axes not in (2, 3):
+        raise InputError(f"A plot has 2 or 3 axes, not {axes!r}.")
+    return axes
+
+
+def _with_coordinates(lines: Iterable[Line], points: np.ndarray) -> list[Line]:
     return [
-        record | {f"PC{axis}": value for axis, value in enumerate(point, 1)}
-        for record, point in zip(records, points.round(5).tolist(), strict=True)
+        line | {f"PC{axis}": value for axis, value in enumerate(point, 1)}
+        for line, point in zip(lines, points.round(5).tolist(), strict=True)
     ]
 
 
+def offsets(
+    words: str | File = "",
+    view: str = "",
+    *,
+    number: int | None = None,
+    taxonomy: File = WORDNET,
+    space: SpaceLike = DEFAULT_SPACE,
+    senses: Mapping[str, str] = {},
+) -> Offsets:
+    """Arrows from hyponyms to their hypernyms: for some words, or for the true pairs of a table, a file or a list.
+
+    For words, the `view` is `families` (each with `number` hyponyms), `ladders` (each with `number` levels above
+    it) or `subtree`. Without words, it is every pair of the `taxonomy`. `senses` gives a word the id of another sense
+    than the one that fits the other words.
+
+    >>> picture = offsets(["dog", "metal"], number=3)
+    >>> len(picture.to_frame()), type(picture.figure()).__name__
+    (6, 'Figure')
+    """
+    given = words if isinstance(words, str) else table_or_rows(words)
+    if isinstance(given, Source) or any(not isinstance(word, str) for word in given):
+        taxonomy, given, view = given, "", "listed"
+    view = view or ("families" if given else "listed")
+    if view not in NUMBERS:
+        raise InputError(f"“{view}” is no view. The views are {', '.join(NUMBERS)}.")
+    data, space_name = name_of(taxonomy), name_of_space(space)
+    if view == "listed":
+        return Offsets(lay_out(open_space(space_name), listed(ready_taxonomy(data))))
+    check_count(number := NUMBERS[view] if number is None else number)
+    return _picture(view, given, number, data, space_name, senses)
+
+
 def word_senses(
-    view: str, words: str, data: str = WORDNET, space: str = DEFAULT_SPACE
+    view: str, words: str | Sequence[str], data: str = WORDNET, space: str = DEFAULT_SPACE
 ) -> dict[str, list[int]]:
-    """The senses that each typed word can be drawn in, the one that fits the other words first."""
+    """The senses that each word can be drawn in, the one that fits the other words first."""
     taxonomy = ready_taxonomy(data)
-    found = {word: senses_of(taxonomy, word, view != "ladders") for word in _names(taxonomy, words)}
-    fitting = fitting_senses(
-        taxonomy, open_space(space), {word: some for word, some in found.items() if some}
-    )
+    names = _names(taxonomy, words) if isinstance(words, str) else [query.term for query in as_queries(words)]
+    return _senses(taxonomy, open_space(space), tuple(names), view != "ladders")
+
+
+@lru_cache(8)
+def _senses(
+    taxonomy: Taxonomy, space: Space, words: tuple[str, ...], with_children: bool
+) -> dict[str, list[int]]:
+    found = {word: senses_of(taxonomy, word, with_children) for word in words}
+    fitting = fitting_senses(taxonomy, space, {word: some for word, some in found.items() if some})
     return {word: sorted(some, key=lambda sense: sense != fitting[word]) for word, some in found.items()}
 
 
-def picture(
-    view: str,
-    words: str = "",
-    number: int = 4,
-    data: str = WORDNET,
-    space: str = DEFAULT_SPACE,
-    senses: Mapping[str, str] = {},
-) -> Layout:
-    """The `families`, `ladders` or `subtree` of some words with commas between them, or all pairs (`listed`).
-
-    `senses` gives a word the id of another sense than the one that fits the other words.
-    """
+def _picture(
+    view: str, words: str | Sequence[str], number: int, data: str, space: str, senses: Mapping[str, str]
+) -> Offsets:
     taxonomy, opened = ready_taxonomy(data), open_space(space)
-    if view == "listed":
-        return lay_out(opened, listed(taxonomy))
     arrows: dict[tuple[str, str], Arrow] = {}
     notes, typed = [], word_senses(view, words, data, space)
     for word, found in typed.items():
@@ -104,13 +166,15 @@ def picture(
         else:
             parents, note = _parents(taxonomy, data, word, concept, view)
             drawn = ladder(taxonomy, opened, word, parents, number if view == "ladders" else 1)
-            notes += [note] if note else []
+            if note:
+                notes.append(note)
         if not opened.knows([word])[0]:
             notes.append(f"“{word}” is not in {opened.name}, so it is left out.")
         arrows |= {arrow[:2]: arrow for arrow in drawn if arrow[:2] not in arrows}
     if not arrows:
         raise InputError(" ".join(notes))
-    return lay_out(opened, list(arrows.values()))._replace(typed=list(typed), notes=notes)
+    layout = lay_out(opened, list(arrows.values()))._replace(typed=list(typed))
+    return Offsets(layout, notes, "level" if view == "ladders" else "branch")
 
 
 def _parents(
@@ -124,12 +188,12 @@ def _parents(
             "" if view == "ladders" else f"“{word}” has no hyponyms, so it is drawn under its own hypernym."
         )
         return taxonomy.parents[concept], note
-    if taxonomy.find(word):
+    if key(word) in taxonomy.senses:  # A *gamer* is not only more game.
         return (
             [],
             f"“{word}” is only an adjective or an adverb, and those have no hypernyms, so it is left out.",
         )
-    [row] = predict(word, k=1, train=data)
+    [row] = predict([word], k=1, train=data)
     if not row["hypernyms"]:
         return [], f"“{word}” is not in {taxonomy.name}, so it is left out."
     guess, kind = row["hypernyms"][0], "an unsure guess" if row.get("unsure") else "a prediction"
@@ -164,33 +228,3 @@ def _names(taxonomy: Taxonomy, text: str) -> list[str]:
     if not any(names):
         raise InputError("Give at least one word.")
     return list(filter(None, names))
-
-
-def lay_out(space: Space, arrows: Sequence[Arrow]) -> Layout:
-    known = space.knows([arrow.hyponym for arrow in arrows]) & space.knows(
-        [arrow.hypernym for arrow in arrows]
-    )
-    kept = [arrow for arrow in compress(arrows, known) if key(arrow.hyponym) != key(arrow.hypernym)][
-        :MOST_ARROWS
-    ]
-    if not kept:
-        raise InputError(f"There is no pair to draw that {space.name} has both words of.")
-    terms, starts, ends = Pairs.from_rows(arrow[:2] for arrow in kept).terms
-    vectors = space.embed(terms)
-    hyponyms, offsets = vectors[starts], vectors[ends]
-    shuffled = shuffled_parallelism(hyponyms, offsets)
-    offsets -= hyponyms  # In place: for many arrows, a fresh array costs more than the arithmetic.
-    branches = np.unique([arrow.branch for arrow in kept], return_inverse=True)[1]
-    members = np.split(np.argsort(branches), np.cumsum(np.bincount(branches))[:-1])
-    within = [(value, len(rows)) for rows in members if (value := parallelism(offsets[rows])) is not None]
-    return Layout(
-        kept,
-        project(offsets),
-        project(vectors),
-        terms,
-        starts,
-        ends,
-        parallelism(offsets),
-        shuffled,
-        sum(value * size for value, size in within) / sum(size for _, size in within) if within else None,
-    )

@@ -8,9 +8,13 @@ from ..datasets import open_dataset
 from ..evaluation import published
 from ..evaluation.metrics import metrics
 from ..files import progress
-from ..files.errors import MissingError
-from ..runs import testing
+from ..files.errors import InputError, MissingError
 from ..runs.spec import Spec
+from ..runs.testing import Contender, Part, outcome
+from ..spaces import name_of_space
+from .evaluating import reports, setup_of
+from .reports import Report
+from .results import Line, Rows
 
 TABLES = {
     1: "Classifying pairs: accuracy",
@@ -33,14 +37,31 @@ ROWS = {
 }
 
 
+class PaperRow(Report):
+    table: int
+    published: dict[str, float]  # The paper's own metrics.
+
+    def lines(self) -> list[Line]:
+        return [{"table": self.table, **side_by_side(self)}]
+
+
 def reproduce(
     spaces: str | Path | Sequence[str] = "glove-50", tables: Sequence[int] = (1, 2, 3)
-) -> Iterator[dict[str, Any]]:
-    """Yield each row as it is finished: a report as from `evaluate`, with its `table` and the `published` metrics.
+) -> Rows[PaperRow]:
+    """The rows of the paper's tables: each a report as from `evaluate`, with its `table` and the `published` metrics.
 
     Given several spaces, cross-validation chooses one for each classifier; the other tables use the first.
+
+    >>> reproduce("glove-50", tables=[1]).to_frame()  # doctest: +SKIP
     """
-    names = [str(spaces)] if isinstance(spaces, str | Path) else list(spaces)
+    return Rows(each_row(spaces, tables))
+
+
+def each_row(spaces: str | Path | Sequence[str], tables: Sequence[int] = (1, 2, 3)) -> Iterator[PaperRow]:
+    if unknown := set(tables) - TABLES.keys():
+        raise InputError(f"The paper has the tables 1, 2 and 3, not {unknown.pop()!r}.")
+    several = isinstance(spaces, list | tuple) and all(isinstance(space, str | Path) for space in spaces)
+    names = list(map(name_of_space, spaces if several else [spaces]))  # type: ignore[arg-type]
     for table in sorted(tables):
         tasks, models, splits = ROWS[table]
         for task in filter(_available, tasks):
@@ -49,9 +70,9 @@ def reproduce(
                     Spec("classifier" if table == 1 else "predictor", model, space, task) for space in names
                 ]
                 spec = max(specs, key=_cross_validated) if table == 1 else specs[0]
-                for report in testing.reports(spec, splits, controls=table == 1):
-                    figures = published.FIGURES.get((table, task, model, report["split"]), {})
-                    yield {"table": table, **report, "published": figures}
+                for report in reports(setup_of(spec), splits, controls=table == 1):
+                    figures = published.FIGURES.get((table, task, model, report.split), {})
+                    yield PaperRow(table=table, **report, published=figures)
 
 
 def _available(task: str) -> bool:
@@ -64,10 +85,12 @@ def _available(task: str) -> bool:
 
 
 def _cross_validated(spec: Spec) -> float:
-    return metrics(testing.outcome(spec, "kfold")).get("accuracy", 0)
+    return metrics(outcome(Contender(spec.model, spec), Part(open_dataset(spec.data), "kfold"))).get(
+        "accuracy", 0
+    )
 
 
-def with_published(table: int, rows: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
+def with_published(table: int, rows: Sequence[Line]) -> list[dict[str, Any]]:
     """A table's finished rows, followed by the published figures of those that are still to come."""
     done = [row for row in rows if row["table"] == table]
     named = {(row["task"], row["model"], row["split"]) for row in done}

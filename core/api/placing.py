@@ -1,7 +1,6 @@
 """Placing terms in a user's taxonomy."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,23 +9,45 @@ from ..datasets.lists import Query, read_terms
 from ..datasets.user_files import kind_of_file, open_tree
 from ..files import progress
 from ..files.errors import InputError
-from ..files.source import File, Frame, Source, open_source
+from ..files.source import File, Source, open_source
 from ..files.tables.header import words_of
-from ..files.words import unknown_note
+from ..files.words import as_path, unknown_note
 from ..placement import placer
-from ..placement.index import TaxonomyIndex
+from ..placement.index import TreeIndex
 from ..placement.ranker import Placement, Ranked
-from ..placement.spellings import first_spellings
 from ..placement.terms import Question
 from ..runs.spec import Spec
 from ..runs.training import available
-from ..spaces import DEFAULT_SPACE, open_space
+from ..spaces import DEFAULT_SPACE, SpaceLike, name_of_space, open_space
 from ..taxonomy import Taxonomy
-from .growing import Decision
-from .terms import Terms, as_queries, check_count
+from .results import Line, Record, Rows
+from .terms import Terms, as_queries, check_count, table_or_rows
 
 MODELS = ("best", "rerank")
 Row = dict[str, Any]
+
+
+class Concept(Record):
+    term: str  # Its first name.
+    id: str
+    path: list[str]  # From the root down.
+    score: float | None  # In a ranked list.
+
+
+class Placed(Record):
+    term: str
+    verdict: str  # "new", "same" or "outside".
+    score: float  # The probability that verdict and target are both right.
+    target: Concept | None
+    parents: list[Concept]
+    matches: list[Concept]
+    model: str
+    definition: str | None
+    source: Concept | None  # The concept that the term is, if the terms are a taxonomy.
+    note: str | None
+
+    def lines(self) -> list[Line]:
+        return [as_record(self)]
 
 
 class Incoming(NamedTuple):
@@ -39,24 +60,25 @@ def place(
     terms: Terms,
     k: int = 5,
     model: str = "best",
-    space: str | Path = DEFAULT_SPACE,
+    space: SpaceLike = DEFAULT_SPACE,
     wordnet: bool = True,
-) -> list[Row]:
+) -> Rows[Placed]:
     """For each term a verdict: `new` under a concept, the `same` as one, or `outside` the taxonomy.
 
     `score` is the probability that the verdict and its `target` are right. `parents` and `matches` rank both
     kinds of target. If `terms` is the file of another taxonomy, each of its concepts is placed.
 
     >>> row = place("assets/samples/shop.txt", "Green Apples")[0]
-    >>> row["verdict"], row["target"]["path"]
+    >>> row.verdict, row.target.path
     ('new', ['Groceries', 'Fruit', 'Apples'])
     """
     check_count(k)
     terms_in = incoming(terms)
-    return placements(ready_index(open_source(taxonomy).reference, str(space), wordnet), terms_in, k, model)
+    index = ready_index(open_source(taxonomy).reference, name_of_space(space), wordnet)
+    return placements(index, terms_in, k, model)
 
 
-def ready_index(taxonomy: str, space: str, wordnet: bool) -> TaxonomyIndex:
+def ready_index(taxonomy: str, space: str, wordnet: bool) -> TreeIndex:
     tree = open_tree(open_source(taxonomy))
     progress.note(tree.summary)
     if space != DEFAULT_SPACE:
@@ -74,9 +96,10 @@ def answering(model: str) -> str:
 
 
 def incoming(terms: Terms) -> list[Incoming]:
-    if not isinstance(terms, Path | Source | Frame) or not is_taxonomy(source := open_source(terms)):
-        return list(map(Incoming, as_queries(terms)))
-    tree = open_tree(source)
+    given = terms if isinstance(terms, str) else table_or_rows(terms)
+    if not isinstance(given, Source) or not is_taxonomy(given):
+        return list(map(Incoming, as_queries(given)))
+    tree = open_tree(given)
     progress.note(tree.summary)
     taxonomy = tree.taxonomy
     return [
@@ -107,15 +130,15 @@ def is_taxonomy(terms: Source) -> bool:
 
 
 def placements(
-    index: TaxonomyIndex, terms: Sequence[Incoming], k: int, model: str, hidden: tuple[int, ...] = ()
-) -> list[Row]:
+    index: TreeIndex, terms: Sequence[Incoming], k: int, model: str, hidden: tuple[int, ...] = ()
+) -> Rows[Placed]:
     questions = [_question(*term)._replace(hidden=hidden) for term in terms]
     distinct = list(dict.fromkeys(questions))
     model = answering(model)
     found = dict(zip(distinct, placer.place(index, distinct, model == "best"), strict=True))
-    return [
+    return Rows(
         _row(index, term, found[question], k, model) for term, question in zip(terms, questions, strict=True)
-    ]
+    )
 
 
 def _question(query: Query, source: Row | None) -> Question:
@@ -123,11 +146,11 @@ def _question(query: Query, source: Row | None) -> Question:
     return Question(query.term, query.definition or (", ".join(source["path"][-2:-4:-1]) if source else ""))
 
 
-def _row(index: TaxonomyIndex, term: Incoming, placement: Placement, k: int, model: str) -> Row:
+def _row(index: TreeIndex, term: Incoming, placement: Placement, k: int, model: str) -> Placed:
     taxonomy = index.taxonomy
 
-    def listed(ranked: Ranked) -> list[Row]:
-        return [_concept(taxonomy, concept) | {"score": round(score, 4)} for concept, score in ranked[:k]]
+    def listed(ranked: Ranked) -> list[Concept]:
+        return [Concept(_concept(taxonomy, concept), score=round(score, 4)) for concept, score in ranked[:k]]
 
     row = {
         "term": term.query.term,
@@ -140,11 +163,11 @@ def _row(index: TaxonomyIndex, term: Incoming, placement: Placement, k: int, mod
     }
     note = None if placement.vector.any() else unknown_note(term.query.term, index.space.name, [])
     more = {"definition": term.query.definition, "source": term.source, "note": note}
-    return row | {name: value for name, value in more.items() if value}
+    return Placed(row | {name: value for name, value in more.items() if value})
 
 
-def _concept(taxonomy: Taxonomy, concept: int) -> Row:
-    return {"term": taxonomy.label(concept), "id": taxonomy.ids[concept], "path": taxonomy.path(concept)}
+def _concept(taxonomy: Taxonomy, concept: int) -> Concept:
+    return Concept(term=taxonomy.label(concept), id=taxonomy.ids[concept], path=taxonomy.path(concept))
 
 
 def as_record(row: Row) -> Row:
@@ -157,25 +180,13 @@ def as_record(row: Row) -> Row:
         "target": target.get("id"),
         "score": row["score"],
     }
-    record["nearest concept"] = " > ".join(nearest.get("path", []))
+    record["nearest concept"] = as_path(nearest.get("path", []))
     if source:
-        record |= {"source id": source["id"], "source path": " > ".join(source["path"])}
+        record |= {"source id": source["id"], "source path": as_path(source["path"])}
     return record | {name: row[name] for name in ("definition", "note") if name in row}
 
 
-def sure_decisions(rows: Sequence[Row], threshold: float) -> list[Decision]:
-    """What `grow` does unattended: it adds the terms that are surely new, each in one of its spellings."""
-    sure = [at for at, row in enumerate(rows) if row["verdict"] == "new" and row["score"] >= threshold]
-    added = {sure[first] for first in first_spellings([rows[at]["term"] for at in sure])}
-    return [
-        Decision(row["term"], "new", row["target"]["id"], row.get("definition", ""))
-        if at in added
-        else Decision(row["term"], "outside")
-        for at, row in enumerate(rows)
-    ]
-
-
-def hypernyms_in(index: TaxonomyIndex, queries: Sequence[Query], k: int, model: str) -> list[list[Row]]:
+def hypernyms_in(index: TreeIndex, queries: Sequence[Query], k: int, model: str) -> list[list[Row]]:
     """Each term's likeliest parents, with the term itself and all that lies under it hidden."""
     taxonomy = index.taxonomy
     hidden = [index.namesakes(query.term) for query in queries]

@@ -64,9 +64,15 @@ DEFAULT_RUNS = [
     *(Spec("predictor", model) for model in PAPER_MODELS),
 ]
 
+# Their weights come with kindof. The control is in every report on a benchmark that has no training part.
+SHIPPED_RUNS = [*DEFAULT_RUNS, Spec("classifier", "hypernym-only")]
+
 
 def prepare() -> None:
-    """Download and build all that the default settings need, so that nothing waits or needs the network later."""
+    """Download and build all that the default settings need, so that nothing waits or needs the network later.
+
+    >>> prepare()
+    """
     for _ in stages():
         pass
 

@@ -4,7 +4,7 @@ A decision's target is a concept's id or, for a term that was accepted in the sa
 """
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 from threading import Lock
@@ -23,7 +23,7 @@ from ..spaces import open_space
 from ..taxonomy import Taxonomy
 from ..taxonomy.edit import extended
 from ..taxonomy.files import TreeFile
-from .growing import Decision, Growth, apply_decisions, concept_named, read_decisions
+from .decisions import Decision, Growth, apply_decisions, concept_named, read_decisions
 from .placing import Incoming, Row, incoming, placements
 
 SUGGESTIONS, SUGGESTED = "suggestions.json", 8
@@ -123,7 +123,7 @@ class Review:
         )
         return _extended(self.tree.taxonomy, tuple(added))
 
-    def placed(self, terms: list[Incoming], hidden: Iterable[int] = ()) -> list[Row]:
+    def placed(self, terms: list[Incoming], hidden: Iterable[int] = ()) -> Sequence[Row]:
         added, details = len(self.taxonomy) - len(self.tree.taxonomy), self.item.details
         index = placer.index_of(self.taxonomy, open_space(details["space"]), details["wordnet"], added)
         return placements(index, terms, SUGGESTED, self.model, tuple(hidden))
@@ -175,7 +175,7 @@ class Review:
             )
         return {row: before.get(row) for row in changes}
 
-    def append(self, rows: list[Row]) -> None:
+    def append(self, rows: Sequence[Row]) -> None:
         write_file(self.item.folder / SUGGESTIONS, json.dumps([*self.rows, *rows]).encode())
 
     def as_decisions(self, decisions: Mapping[int, Choice]) -> list[Decision]:
@@ -212,9 +212,8 @@ class Review:
     def take_decisions(self, source: Source) -> Changes:
         """Apply a table of decisions. Its terms that the review lacks become rows."""
         decisions = read_decisions(source)
-        apply_decisions(
-            self.tree, [*self.as_decisions(self.decisions), *decisions], source.name
-        )  # Checks them.
+        # This only checks them.
+        apply_decisions(self.tree, [*self.as_decisions(self.decisions), *decisions], source.name)
         free: dict[str, list[int]] = {}
         for row, found in enumerate(self.rows):
             free.setdefault(key(found["term"]), []).append(row)

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
 from ..spaces import DEFAULT_SPACE, Space, open_space
 from ..taxonomy import Taxonomy, wordnet
+from .arrows import usual_sense
+from .catalogue import at_hand
+from .results import Record, Rows
 from .terms import as_queries
 
 # Chosen on the development half of benchmarks/senses.py.
@@ -19,21 +21,42 @@ BEFORE = {
 }
 
 
-def senses(word: str, sentence: str) -> list[dict[str, Any]]:
-    """The word's senses in WordNet, of every part of speech, from the likeliest in this sentence down."""
-    as_queries(word, sentence)
+class RankedSense(Record):
+    id: str
+    lemmas: list[str]
+    definition: str
+    score: float  # The scores of a word's senses add up to 1.
+
+
+def senses(word: str, sentence: str) -> Rows[RankedSense]:
+    """The word's senses in WordNet, of every part of speech, from the likeliest in this sentence down.
+
+    >>> senses("bank", "the bank of the river")[0].id
+    'bank.n.01'
+    """
+    as_queries([word], sentence)
     taxonomy = wordnet()
-    return [
-        {
-            "id": taxonomy.ids[sense],
-            "lemmas": list(taxonomy.names[sense]),
-            "definition": taxonomy.definitions[sense],
-            "score": round(score, 4),
-        }
-        for sense, score in rank_senses(
-            taxonomy, open_space(DEFAULT_SPACE), taxonomy.find(word), word, sentence
-        ).items()
-    ]
+    shares = rank_senses(taxonomy, open_space(DEFAULT_SPACE), taxonomy.find(word), word, sentence)
+    return Rows(
+        RankedSense(
+            id=taxonomy.ids[sense],
+            lemmas=list(taxonomy.names[sense]),
+            definition=taxonomy.definitions[sense],
+            score=round(share, 4),
+        )
+        for sense, share in shares.items()
+    )
+
+
+def likeliest_first(taxonomy: Taxonomy, word: str, sentence: str) -> dict[int, float | None]:
+    """A word's senses, with their shares if a sentence ranks them. This never waits for the encoder."""
+    found, space = taxonomy.find(word), at_hand(open_space, DEFAULT_SPACE)
+    if space and sentence:
+        return dict(rank_senses(taxonomy, space, found, word, sentence))
+    nouns = [sense for sense in found if taxonomy.pos[sense] == "n"]
+    if space and taxonomy.lexical and len(nouns) > 1:
+        found.insert(0, usual_sense(taxonomy, space, word, nouns))
+    return dict.fromkeys(found)
 
 
 def rank_senses(

@@ -1,42 +1,63 @@
 """Checking the terms that a caller gives, and finding their spelling in a space."""
 
-from collections.abc import Iterable, Mapping, Sequence, Sized
+import math
+import os
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from itertools import compress
-from pathlib import Path
+from numbers import Integral
 from typing import Any
 
 from ..datasets import Pairs
 from ..datasets.lists import Query, read_terms
 from ..files import limits, progress
 from ..files.errors import InputError, MissingError
-from ..files.source import File, Frame, Source, open_source
+from ..files.source import File, Source, is_file, open_source
 from ..files.words import close_spellings, unknown_note
 from ..spaces import Space
 from ..taxonomy import wordnet
 
 Terms = File | Iterable[str | tuple[str, str]]
 MOST_SPELLINGS = 200  # Close spellings are sought for this many unknown terms of a batch.
+LIST_SUFFIXES = (".txt", ".csv", ".tsv", ".xlsx", ".json", ".jsonl")
 
 
 def as_queries(terms: Terms, definition: str = "") -> list[Query]:
-    """From one term, a list of terms or of (term, definition), a DataFrame, or the `Path` of a term list."""
-    if isinstance(terms, Path | Source | Frame):
-        queries, table = read_terms(open_source(terms))
+    """From one term, a list of terms or of (term, definition), a table, or the `Path` of a term list."""
+    if isinstance(terms, str):
+        if terms.lower().endswith(LIST_SUFFIXES) and os.path.isfile(terms):  # noqa: PTH113 (It may be too long.)
+            raise InputError(
+                f"“{terms}” is a file. Give Path({terms!r}) for its terms, or [{terms!r}] for this one."
+            )
+        queries = [Query(terms)]
+    elif isinstance(rows := table_or_rows(terms), Source):
+        queries, table = read_terms(rows)
         progress.note(table.summary())
     else:
-        queries = list(map(_query, [terms] if isinstance(terms, str) else terms))
+        queries = list(map(_query, rows))
     if definition and len(queries) != 1:
         raise InputError(
             "A definition goes with one term. For several, use a table with a definition column."
         )
+    if not isinstance(definition, str):
+        raise InputError(f"A definition must be text, not {definition!r}.")
     limits.check(len(queries), limits.ROWS, "terms")
-    queries = [Query(term, (definition or own or "").strip()) for term, own in queries]
+    queries = [Query(term, (definition or own).strip()) for term, own in queries]
     for query in queries:
         limits.check_term(*query)
         if not query.term.strip():
             raise InputError("A term is empty.")
     return queries
+
+
+def table_or_rows(given: File) -> Source | list[Any]:
+    """A file, a DataFrame or a list of records, whose columns get their roles from a layout; or else a plain list."""
+    if is_file(given):
+        return open_source(given)
+    if not isinstance(given, Iterable) or isinstance(given, Mapping | bytes):
+        return open_source(given)  # It says what to give.
+    rows = [row.tolist() if hasattr(row, "tolist") else row for row in given]
+    return open_source(rows) if rows and all(isinstance(row, Mapping) for row in rows) else rows
 
 
 def _query(given: object) -> Query:
@@ -45,23 +66,28 @@ def _query(given: object) -> Query:
             return Query(term)
         case [str(term), str(definition)]:
             return Query(term, definition)
+        case [str(term), float(missing)] if math.isnan(missing):
+            return Query(term)
     raise InputError(f"A term must be text, or (term, definition), not {given!r}.")
 
 
-def as_pairs(pairs: Iterable[Any]) -> Pairs:
+def as_pairs(rows: list[Any]) -> Pairs:
     """From one (hyponym, hypernym), or a list of them."""
-    rows = list(pairs)
     if len(rows) == 2 and all(isinstance(word, str) for word in rows):
         rows = [rows]
+    limits.check(len(rows), limits.ROWS, "pairs")
     for row in rows:
-        if isinstance(row, str | Mapping) or not isinstance(row, Sized) or len(row) < 2:
-            raise InputError(f"A pair must be (hyponym, hypernym), not {row!r}.")
-    return Pairs.from_rows([query.term for query in as_queries(list(row[:2]))] for row in rows)
+        match row:
+            case [str(hyponym), str(hypernym), *_] if hyponym.strip() and hypernym.strip():
+                limits.check_term(max(hyponym, hypernym, key=len))
+            case _:
+                raise InputError(f"A pair must be (hyponym, hypernym), not {row!r}.")
+    return Pairs.from_rows(row[:2] for row in rows)
 
 
 def check_count(k: int) -> None:
-    if k < 1:
-        raise InputError(f"k must be at least 1, not {k}.")
+    if not isinstance(k, Integral) or k < 1:
+        raise InputError(f"k must be at least 1, and a whole number, not {k!r}.")
 
 
 class Spellings:

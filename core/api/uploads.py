@@ -75,9 +75,9 @@ def change_layout(shelf: Shelf, item: Item, layout: Layout | None) -> Item:
 
 def delete(shelf: Shelf, item: Item | Damaged) -> None:
     """Delete saved work, unless a job or other saved work needs it."""
-    for job in QUEUE.using(item.reference):
+    if jobs := QUEUE.using(item.reference):
         raise InputError(
-            f"“{item.name}” is in use by the job “{job.title}”. Cancel that, or wait until it ends."
+            f"“{item.name}” is in use by the job “{jobs[0].title}”. Cancel that, or wait until it ends."
         )
     shelf.delete(item)
 

@@ -4,8 +4,9 @@ import errno
 import sys
 from collections.abc import Sequence
 
-from ..files import cache, progress
-from ..files.errors import InputError, KindofError
+from .. import InputError, KindofError
+from ..api.files import progress
+from ..api.storage import cache
 from .arguments import parse
 from .inputs import check_out
 from .output import Reporter, discard

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NoReturn
 
-from ..files.errors import InputError
+from .. import InputError
 from . import commands
 
 SPACE = "minilm, glove-50, glove-100, glove-200, glove-300, an encoder's hub name or folder, or a vector file"
@@ -79,7 +79,7 @@ OPTIONS: dict[str, dict[str, Any]] = {
         "help": "a definition of the term, or a sentence that uses it",
     },
     "-k": {"type": int, "default": 10, "metavar": "N", "help": "answers for each term (default: 10)"},
-    "--model": {"default": "best", "metavar": "M", "help": "default: best"},
+    "--model": {"default": "best", "metavar": "M", "help": "a model's name, or a saved run (default: best)"},
     "--space": {"default": "minilm", "type": _filled, "metavar": "S", "help": f"{SPACE} (default: minilm)"},
     "--train": {**FILE, "help": "a pair list or a taxonomy to learn from (default: WordNet)"},
     "--candidates": {**FILE, "help": "a list of allowed answers"},
@@ -143,14 +143,20 @@ def parse(argv: list[str]) -> Namespace:
         *shown,
     )
     reads(predict, "terms", "train")
-    reads(command(commands.classify, "--model", *learning, *shown), "file", "train").add_argument(
-        "file", **FILE
-    )
-    evaluate = reads(command(commands.evaluate, *learning, *shown), "task", "train")
+    classify = reads(command(commands.classify, "--model", *learning, *shown), "file", "train")
+    classify.add_argument("file", **FILE)
+    evaluate = reads(command(commands.evaluate, *learning, "--candidates", *shown), "task", "train")
     evaluate.add_argument(
         "task", metavar="TASK", type=_filled, help="a task's name, such as weeds-bless, or a file of pairs"
     )
     evaluate.add_argument("--model", action="append", metavar="M", help="may be repeated (default: best)")
+    evaluate.add_argument(
+        "--scores",
+        action="append",
+        default=[],
+        metavar="COLUMN",
+        help="a column of the file to test as a model",
+    )
     evaluate.add_argument("--split", action="append", default=[], choices=["kfold", "train", "dev", "test"])
     evaluate.add_argument(
         "--set", action="append", default=[], type=_assignment, metavar="NAME=VALUE", help="a model setting"

@@ -1,14 +1,13 @@
 """One function for each command. Each imports what it needs, so that none pays for another's libraries."""
 
 from argparse import Namespace
-from collections import Counter
-from pathlib import Path
 from typing import Any
 
-from ..files import progress
-from ..files.errors import InputError
+from .. import InputError
+from ..api.files import progress
+from ..api.results import Line, Rows
 from .inputs import file_given, source_given
-from .output import Row, print_table, show
+from .output import print_table, show
 
 
 def app(given: Namespace) -> None:
@@ -29,205 +28,143 @@ def prepare(given: Namespace) -> None:
 def chain(given: Namespace) -> None:
     """Show a word's senses in WordNet, and every path from them to the root."""
     from ..api import lookup
-    from ..taxonomy import wordnet
-
-    def lines(row: Row) -> list[Row]:
-        return [
-            {
-                "sense": sense["id"],
-                "chain": " → ".join(wordnet().label(wordnet().position[id]) for id in path),
-            }
-            | {"definition": sense["definition"]}
-            for sense in row["senses"]
-            for path in sense["paths"]
-        ]
 
     found = lookup.chain(" ".join(given.word))
     if given.json or given.out:
-        return show(given, [found], lines)
-    for sense in found["senses"]:
-        print(f"{sense['id']}  {', '.join(sense['lemmas'])}: {sense['definition']}")
-        print(*(f"    {line['chain']}" for line in lines({"senses": [sense]})), sep="\n")
-    if "note" in found:
-        print(found["note"])
+        return show(given, Rows([found]))
+    for sense in found.senses:
+        print(f"{sense.id}  {', '.join(sense.lemmas)}: {sense.definition}")
+        print(*(f"    {line['chain']}" for line in found.lines() if line["sense"] == sense.id), sep="\n")
+    if found.note:
+        print(found.note)
 
 
 def inspect(given: Namespace) -> None:
     """Say how a file is read, without any model."""
     from ..api import inspecting
 
-    def text(value: Any) -> str:
-        if isinstance(value, dict):
-            return ", ".join(f"{name} = {meaning}" for name, meaning in value.items())
-        if isinstance(value, list):
-            return "; ".join(map(text, value[:10])) + (
-                f"; and {len(value) - 10:,} more" if value[10:] else ""
-            )
-        return f"{value:,}" if isinstance(value, int) else value or ""
-
-    def lines(found: Row) -> list[Row]:
-        skipped = ["line {line}: {reason}".format(**skip) for skip in found["skipped"]]
-        facts = {
-            name.replace("_", " "): text(value) for name, value in (found | {"skipped": skipped}).items()
-        }
-        return [
-            {"file": name, found["file"]: fact}
-            for name, fact in facts.items()
-            if fact and name not in ("file", "summary")
-        ]
-
-    show(given, [inspecting.inspect(source_given(given, "file"), given.kind)], lines)
+    show(given, Rows([inspecting.inspect(source_given(given, "file"), given.kind)]))
 
 
 def neighbours(given: Namespace) -> None:
     """List the nearest words in a space, by exact search."""
     from ..api import similarity
 
-    def lines(row: Row) -> list[Row]:
-        return _ranked(
-            row, [{"neighbour": near["term"], "score": near["score"]} for near in row["neighbours"]]
-        )
-
-    show(given, similarity.neighbours(_terms(given), given.k, given.space), lines)
+    show(given, similarity.neighbours(_terms(given), given.k, given.space))
 
 
 def predict(given: Namespace) -> None:
     """Predict hypernyms."""
     from ..api import predicting
 
-    def line(answer: Row) -> Row:
-        shown = {"hypernym": answer["term"], "score": answer["score"]}
-        if given.out:
-            shown["id"] = answer.get("id")
-        if given.out or given.train:  # WordNet's paths are too long for a terminal.
-            shown["path"] = " > ".join(answer.get("path", []))
-        return shown | {"evidence": predicting.evidence_in_words(answer)}
-
-    def lines(row: Row) -> list[Row]:
-        flags = {"unsure": row.get("unsure"), "seen in training": row["seen_in_training"]}
-        remarks = [row.get("note"), *(flag for flag, is_set in flags.items() if is_set)]
-        remarks.append(row["known"] and f"known: {', '.join(row['known'])}")
-        remarks.append(row.get("gloss") and f"model-written definition: {row['gloss']}")
-        return _ranked(row | {"note": "; ".join(filter(None, remarks))}, list(map(line, row["hypernyms"])))
-
-    options = given.model, given.space, file_given(given, "train"), given.candidates, given.wordnet
-    show(given, predicting.predict(_terms(given), given.definition, given.k, *options), lines)
+    train = file_given(given, "train")
+    rows = predicting.predict(
+        _terms(given),
+        given.definition,
+        given.k,
+        given.model,
+        given.space,
+        train,
+        given.candidates,
+        given.wordnet,
+    )
+    # WordNet's paths are too long for a terminal.
+    show(given, rows, printed=lambda: _without(rows.lines(), "id", "" if train else "path"))
 
 
 def classify(given: Namespace) -> None:
     """Score each pair of a list: is the first a kind of the second?"""
     from ..api.classifying import Scoring
+    from ..api.models import spec_for
     from ..api.scored_lists import beside_own_columns
-    from ..datasets import WORDNET
-    from ..runs.spec import Spec
 
+    pairs = source_given(given, "file")
     scoring = Scoring(
-        source_given(given, "file"),
-        Spec(
-            "classifier",
-            given.model,
-            given.space,
-            file_given(given, "train") or WORDNET,
-            wordnet=given.wordnet,
-        ),
+        pairs, spec_for("classifier", given.model, given.space, file_given(given, "train"), given.wordnet)
     )
-    rows = scoring.rows() if given.json or not given.out else []
-    show(given, rows, lambda row: [row], lambda: beside_own_columns([scoring]))
+    rows = scoring.rows() if given.json or not given.out else Rows()
+    show(given, rows, written=lambda: beside_own_columns([scoring]))
 
 
 def evaluate(given: Namespace) -> None:
     """Test models on a benchmark task or on a file of pairs."""
-    from ..api.evaluating import each_report
-    from ..evaluation.reports import flat
+    from ..api import evaluating
 
-    options = given.split, file_given(given, "train"), dict(given.set), given.seed, given.wordnet
-    reports = each_report(file_given(given, "task"), given.model or ["best"], given.space, *options)
-    show(given, reports, lambda report: [flat(report, every_interval=bool(given.out))])
+    reports = evaluating.evaluate(
+        file_given(given, "task"),
+        given.model,
+        space=given.space,
+        splits=given.split,
+        train=file_given(given, "train"),
+        settings=dict(given.set),
+        seed=given.seed,
+        wordnet=given.wordnet,
+        candidates=given.candidates,
+        scores=given.scores,
+    )
+    show(given, reports, printed=lambda: [report.line() for report in reports])
 
 
 def reproduce(given: Namespace) -> None:
     """Compute the paper's three tables, beside the published figures."""
     from ..api import paper
 
-    for number in [] if given.json or given.out else given.table or paper.TABLES:
-        rows = list(map(paper.side_by_side, paper.reproduce(given.space or "glove-50", [number])))
-        print(f"\nTable {number}. {paper.TABLES[number]}, in per cent")
-        print_table(rows)
+    spaces, tables = given.space or "glove-50", given.table or list(paper.TABLES)
     if given.json or given.out:
-        rows = list(paper.reproduce(given.space or "glove-50", given.table or list(paper.TABLES)))
-        show(given, rows, lambda row: [{"table": row["table"], **paper.side_by_side(row)}])
+        return show(given, paper.reproduce(spaces, tables))
+    for number in tables:
+        lines = _without(paper.reproduce(spaces, [number]).lines(), "table")
+        print(f"\nTable {number}. {paper.TABLES[number]}, in per cent")
+        print_table(lines)
 
 
 def place(given: Namespace) -> None:
     """Say of each term whether it is new under a concept of a taxonomy, the same as one, or outside it."""
     from ..api import placing
 
-    def line(row: Row) -> Row:
-        record = placing.as_record(row)
-        return (
-            record
-            if given.out
-            else {name: record[name] for name in record if name not in ("target", "definition", "source id")}
-        )
-
-    show(given, _placed(given, given.k), lambda row: [line(row)])
-
-
-def _placed(given: Namespace, k: int) -> list[Row]:
-    from ..api import placing
-    from ..api.terms import check_count
-
-    check_count(k)
-    typed = getattr(given, "term", [])
-    if not typed and not given.terms:
-        raise InputError("Give a term, or a list of them with --terms FILE.")
-    terms = placing.incoming(typed) + (placing.incoming(source_given(given, "terms")) if given.terms else [])
-    index = placing.ready_index(file_given(given, "taxonomy"), given.space, given.wordnet)
-    return placing.placements(index, terms, k, given.model)
+    _check_terms(given)
+    batches: list[Any] = [given.term, source_given(given, "terms") if given.terms else []]
+    options = given.k, given.model, given.space, given.wordnet
+    rows = Rows(
+        row
+        for terms in batches
+        if terms
+        for row in placing.place(file_given(given, "taxonomy"), terms, *options)
+    )
+    show(given, rows, printed=lambda: _without(rows.lines(), "target", "definition", "source id"))
 
 
 def audit(given: Namespace) -> None:
     """Say how well terms can be placed in a taxonomy, and list its doubtful edges and near-duplicate concepts."""
     from ..api import auditing
-    from ..placement.cases import KINDS
 
     found = auditing.audit(file_given(given, "taxonomy"), given.space, given.wordnet, given.model)
     if given.json or given.out:
-        return show(given, [found], lambda row: row["doubtful"] + row["duplicates"])
-    print_table([{"terms that are": KINDS[kind], **scores} for kind, scores in found["cases"].items()])
-    for name, title in {
-        "doubtful": "edges look wrong",
-        "duplicates": "concepts look like duplicates",
-    }.items():
-        print(f"\n{len(found[name]):,} {title}.")
-        print_table(found[name])
+        return show(given, Rows([found]))
+    print_table(found.cases_in_words())
+    print(f"\n{len(found.doubtful):,} edges look wrong.")
+    print_table(found.doubtful)
+    print(f"\n{len(found.duplicates):,} concepts look like duplicates.")
+    print_table(found.duplicates)
 
 
 def grow(given: Namespace) -> None:
     """Add terms to a taxonomy's own file: those that are surely new, or those of a table of decisions."""
     from ..api import growing
-    from ..datasets.user_files import open_tree
-    from ..files.folders import write_file
 
     if bool(given.terms) == bool(given.decisions):
         raise InputError("Give either --terms FILE or --decisions FILE.")
-    tree = open_tree(source_given(given, "taxonomy"))
-    progress.note(tree.summary)
-    growing.check_suffix(tree, given.out)
-    if given.decisions:
-        decisions = growing.read_decisions(source_given(given, "decisions"))
-        rows = [{"term": one.term, "verdict": one.verdict, "target": one.target} for one in decisions]
-    else:
-        from ..api import placing
-
-        placed = _placed(given, 1)
-        decisions = placing.sure_decisions(placed, given.threshold)
-        shown = "term", "verdict", "score", "nearest concept"
-        rows = [{name: record[name] for name in shown} for record in map(placing.as_record, placed)]
-    growth = growing.apply_decisions(tree, decisions, given.decisions)
-    write_file(Path(given.out).expanduser(), growth.file())
-    rows = [row | {"outcome": outcome} for row, outcome in zip(rows, growth.outcomes, strict=True)]
-    show(Namespace(json=given.json), rows, lambda row: [row])
+    grown = growing.grow(
+        source_given(given, "taxonomy"),
+        given.decisions,
+        terms=source_given(given, "terms") if given.terms else None,
+        threshold=given.threshold,
+        out=given.out,
+        model=given.model,
+        space=given.space,
+        wordnet=given.wordnet,
+    )
+    show(Namespace(json=given.json), grown.outcomes)
 
 
 def embed(given: Namespace) -> None:
@@ -236,46 +173,37 @@ def embed(given: Namespace) -> None:
 
     names = "method", "context", "window", "dimension", "negatives", "min_count", "seed"
     recipe = {name: value for name in names if (value := getattr(given, name)) is not None}
-    summary = embedding.embed(given.corpus, given.out, **recipe)
-    show(Namespace(json=given.json), [summary], lambda row: [row])
+    show(Namespace(json=given.json), Rows([embedding.embed(given.corpus, given.out, **recipe)]))
 
 
 def mine(given: Namespace) -> None:
     """Find pairs in a corpus with Hearst patterns, such as "birds such as herons"."""
     from ..api import embedding
 
-    show(given, embedding.mine(given.corpus), lambda row: [row])
+    show(given, embedding.mine(given.corpus))
 
 
 def cache(given: Namespace) -> None:
     """Show what the cache holds, or clear it."""
-    from ..files import cache as store
-    from ..files.folders import cache_folder
+    from ..api import storage
 
     if given.clear:
-        store.clear()
-    sizes: Counter[str] = Counter()
-    for entry in store.entries():
-        sizes[entry.kind] += entry.size
-    progress.note(f"{cache_folder()}: {sizes.total() / 1e9:.2f} GB of at most {store.cap() / 1e9:g}.")
-    show(
-        given,
-        [{"kind": kind, "megabytes": round(size / 1e6, 1)} for kind, size in sizes.most_common()],
-        lambda row: [row],
-    )
+        storage.cache.clear()
+    progress.note(f"{storage.cache_folder()}: {storage.cache_use()}.")
+    show(given, storage.cache_contents())
+
+
+def _check_terms(given: Namespace) -> None:
+    if not given.term and not given.terms:
+        raise InputError("Give a term, or a list of them with --terms FILE.")
 
 
 def _terms(given: Namespace) -> list[Any]:
     from ..api.terms import as_queries
 
-    if not given.term and not given.terms:
-        raise InputError("Give a term, or a list of them with --terms FILE.")
+    _check_terms(given)
     return [*given.term, *(as_queries(source_given(given, "terms")) if given.terms else [])]
 
 
-def _ranked(row: Row, answers: list[Row]) -> list[Row]:
-    """A line for each answer, with the term's note on the first."""
-    lines = [{"term": row["term"], "rank": rank, **answer} for rank, answer in enumerate(answers, 1)] or [
-        {"term": row["term"]}
-    ]
-    return [lines[0] | {"note": row.get("note")}, *lines[1:]]
+def _without(lines: list[Line], *columns: str) -> list[Line]:
+    return [{name: value for name, value in line.items() if name not in columns} for line in lines]

@@ -1,14 +1,11 @@
 """The files that a command is given."""
 
-import os
 from argparse import Namespace
-from pathlib import Path
 
-from ..files import export
-from ..files.folders import check_target
-from ..files.source import STANDARD_INPUT, Source, open_source
+from ..api import files
+from ..api.files import Source, export, open_source
 
-INPUTS = ("terms", "file", "task", "train", "candidates", "taxonomy", "decisions", "corpus", "space")
+INPUTS = ("terms", "file", "task", "train", "candidates", "taxonomy", "decisions", "corpus", "space", "model")
 LAYOUT = ("sheet", "header_row", "column", "true", "false", "language")
 
 
@@ -33,17 +30,10 @@ def check_out(given: Namespace) -> None:
     """Refuse a bad `--out` before the work rather than after it."""
     if not getattr(given, "out", None):
         return
-    inputs: list[str | Path] = []
+    inputs: list[str] = []
     for name in INPUTS:
         value = getattr(given, name, None) or []
         inputs += [value] if isinstance(value, str) else value
-    if STANDARD_INPUT in inputs and os.name == "posix":
-        inputs.append("/dev/stdin")
-    if any(str(file).lower().endswith(".tsv") for file in inputs) and hasattr(given, "space"):
-        from ..spaces.vector_files import metadata_beside
-
-        spaces = [given.space] if isinstance(given.space, str) else given.space or []
-        inputs += filter(None, (metadata_beside(Path(space).expanduser()) for space in spaces))
-    check_target(given.out, *inputs)
+    files.check_out(given.out, inputs)
     if given.command.__name__ not in ("grow", "embed"):  # Theirs are no tables.
         export.form_of(given.out)

@@ -10,10 +10,10 @@ from argparse import Namespace
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Self, TextIO
 
-from ..files import export
-from ..files.progress import Event
+from ..api.files import export, progress
+from ..api.results import Line, Rows
 
-Row = dict[str, Any]
+Lines = Callable[[], list[Line]]
 _CONTROL = re.compile(r"[\0-\x1f\x7f-\x9f]")
 
 
@@ -34,7 +34,7 @@ class Reporter:
     def __exit__(self, *_: object) -> None:
         self._write("", end="")
 
-    def __call__(self, event: Event) -> None:
+    def __call__(self, event: progress.Event) -> None:
         if "note" in event and event["note"] not in self.noted:
             self.noted.add(event["note"])
             self._write(event["note"], end="\n")
@@ -45,7 +45,8 @@ class Reporter:
 
     def _write(self, text: str, end: str) -> None:
         try:
-            print("\x1b[K" * self.live + _CONTROL.sub(" ", text), end=end, file=sys.stderr, flush=True)
+            erase = "\x1b[K" if self.live else ""
+            print(erase + _CONTROL.sub(" ", text), end=end, file=sys.stderr, flush=True)
         except OSError:  # Nobody reads the notes any more, but the work must go on.
             discard(sys.stderr)
 
@@ -55,28 +56,24 @@ def discard(stream: TextIO) -> None:
 
 
 def show(
-    given: Namespace,
-    rows: Iterable[Row],
-    lines: Callable[[Row], list[Row]],
-    records: Callable[[], list[Row]] | None = None,
+    given: Namespace, rows: Rows[Any], printed: Lines | None = None, written: Lines | None = None
 ) -> None:
-    """Print rows as JSON or, turned into `lines`, as a table. `--out` gets the lines, or these `records`.
+    """Print rows as JSON or as a table, and write the table to `--out`. Each of the two may have lines of its own.
 
     The file comes first, because whoever reads the printed output may stop at any line.
     """
-    rows, out = list(rows), getattr(given, "out", None)
-    if out:
-        export.write_records(out, records() if records else [line for row in rows for line in lines(row)])
+    if out := getattr(given, "out", None):
+        export.write_records(out, (written or rows.lines)())
     if given.json:
         _print(map(json.dumps, rows))
     elif not out:
-        print_table([line for row in rows for line in lines(row)])
+        print_table((printed or rows.lines)())
 
 
-def print_table(lines: Sequence[Row]) -> None:
+def print_table(lines: Sequence[Line]) -> None:
     used = dict.fromkeys(name for line in lines for name in line)
     names = [name for name in used if any(line.get(name) not in (None, "") for line in lines)]
-    names.sort(key="note".__eq__)
+    names.sort(key=lambda name: name == "note")
     cells = [names, *([_cell(line.get(name)) for name in names] for line in lines)] if names else []
     widths = [min(max(map(len, column)), 70) for column in zip(*cells, strict=True)]
     _print("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
@@ -92,6 +89,6 @@ def _print(lines: Iterable[str]) -> None:
 def _cell(value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return (
-        "" if value is None else f"{value:.4g}" if isinstance(value, float) else _CONTROL.sub(" ", str(value))
-    )
+    if isinstance(value, float):
+        return f"{value:.4g}"
+    return "" if value is None else _CONTROL.sub(" ", str(value))

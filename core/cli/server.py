@@ -3,14 +3,11 @@
 import socket
 import sys
 
-from ..files.errors import InputError
-from ..files.folders import PROJECT
-from ..files.guests import remove_absent
-from ..files.network import is_loopback
+from .. import InputError
+from ..api.storage import PROJECT, guests, is_loopback
 
 
 def serve(host: str | None, port: int | None) -> None:
-    from streamlit.runtime.pages_manager import PagesManager
     from streamlit.web import cli
 
     options = [f"--server.port={port}"] if port else []
@@ -27,8 +24,6 @@ def serve(host: str | None, port: int | None) -> None:
         socket.create_server((host or "127.0.0.1", port or 0), family=family).close()
     except (OSError, OverflowError) as error:
         raise InputError(f"Cannot listen on {host or 'localhost'}, port {port or 'any'}: {error}") from error
-    remove_absent()  # Whatever the last class left when its server was stopped.
-    # Streamlit takes any folder called `pages` for its older navigation, and then rejects the first deep link.
-    PagesManager.uses_pages_directory = False
+    guests.remove_absent()  # Whatever the last class left when its server was stopped.
     sys.argv = ["streamlit", "run", str(PROJECT / "app.py"), *options]
     cli.main()

@@ -4,7 +4,12 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
+from conllu.exceptions import ParseException
+from conllu.parser import DEFAULT_FIELD_PARSERS, DEFAULT_FIELDS, parse_line
+
 from ..files.errors import InputError
+
+PARSERS = {"id": DEFAULT_FIELD_PARSERS["id"]}  # The other fields stay text.
 
 
 class Token(NamedTuple):
@@ -23,31 +28,29 @@ def trees(lines: Iterable[str], file: str) -> Iterator[list[Token]]:
     tree: list[Token] = []
     for number, line in enumerate(chain(lines, [""]), 1):
         if not line.strip():
-            for token in (token for token in tree if token.head > len(tree)):
+            if stray := next((token for token in tree if token.head > len(tree)), None):
                 raise InputError(
-                    f"the head is word {token.head}, but the sentence has {len(tree)}", file, token.line
+                    f"the head is word {stray.head}, but the sentence has {len(tree)}", file, stray.line
                 )
             if tree:
                 yield tree
             tree = []
         elif line[0] != "#":
-            fields = line.rstrip("\r\n").split("\t")
-            if len(fields) != 10:
-                raise InputError(
-                    f"CoNLL-U has 10 columns with tabs between them, and this line {len(fields)}",
-                    file,
-                    number,
-                )
-            if "-" in fields[0] or "." in fields[0]:  # Several words, or one that is only implied.
-                continue
-            if fields[0] != str(len(tree) + 1):
-                raise InputError(
-                    f"word {len(tree) + 1} should come here; sentences need an empty line between them",
-                    file,
-                    number,
-                )
-            if not fields[6].isdecimal() or len(fields[6]) > 9:
-                raise InputError(
-                    f"the head must be a number, not “{fields[6]}”; is the corpus parsed?", file, number
-                )
-            tree.append(Token(fields[1], int(fields[6]), fields[7], number))
+            try:
+                tree += _tokens(line, number, len(tree) + 1)
+            except (ParseException, ValueError) as error:
+                raise InputError(str(error), file, number) from error
+
+
+def _tokens(line: str, number: int, expected: int) -> list[Token]:
+    """The line's word; nothing for a range of words, or for one that is only implied."""
+    if (columns := line.count("\t") + 1) != len(DEFAULT_FIELDS):
+        raise ValueError(f"CoNLL-U has 10 columns with tabs between them, and this line {columns}")
+    fields = parse_line(line.rstrip("\r\n"), DEFAULT_FIELDS, PARSERS)
+    if isinstance(fields["id"], tuple):
+        return []
+    if fields["id"] != expected:
+        raise ValueError(f"word {expected} should come here; sentences need an empty line between them")
+    if not fields["head"].isdecimal():
+        raise ValueError(f"the head must be a number, not “{fields['head']}”; is the corpus parsed?")
+    return [Token(fields["form"], int(fields["head"]), fields["deprel"], number)]

@@ -31,7 +31,9 @@ class Counts(NamedTuple):
 
 def ppmi_counts(corpus: Corpus, recipe: Recipe) -> Counts:
     def build(folder: Path) -> None:
-        counts = (_by_window if recipe.context == "window" else _by_dependency)(corpus, recipe)
+        with progress.recording() as events:
+            counts = (_by_window if recipe.context == "window" else _by_dependency)(corpus, recipe)
+        (folder / "notes.json").write_text(json.dumps([event["note"] for event in events if "note" in event]))
         weights = positive_pmi(counts.weights)
         if not weights.nnz:
             raise InputError(
@@ -41,7 +43,10 @@ def ppmi_counts(corpus: Corpus, recipe: Recipe) -> Counts:
         save_npz(folder / "ppmi.npz", weights, compressed=False)
         (folder / "labels.json").write_text(json.dumps(counts[:2]))
 
-    folder = cache.entry("ppmi", (corpus.fingerprint, recipe.context, recipe.window, recipe.min_count), build)
+    key = (corpus.name, corpus.fingerprint, recipe.context, recipe.window, recipe.min_count)
+    folder = cache.entry("ppmi", key, build)
+    for note in json.loads((folder / "notes.json").read_bytes()):  # They hold for counts from the cache too.
+        progress.note(note)
     words, contexts = json.loads((folder / "labels.json").read_bytes())
     return Counts(words, contexts, load_npz(folder / "ppmi.npz"))
 

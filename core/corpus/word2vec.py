@@ -2,10 +2,12 @@
 
 import tempfile
 from collections import Counter
+from importlib.util import find_spec
 from itertools import count
 from pathlib import Path
 
 from ..files import progress
+from ..files.errors import MissingError
 from ..files.folders import writing
 from ..spaces.word_space import Block
 from .reading import Corpus
@@ -17,6 +19,10 @@ FEWEST_WORDS, ENOUGH_WORDS = 4_000_000, 40_000_000
 
 
 def word2vec_vectors(corpus: Corpus, recipe: Recipe) -> Block:
+    if not find_spec("gensim"):
+        raise MissingError(
+            "Skip-gram and CBOW need gensim, which has no build for Python 3.14. Use the method ppmi, or Python 3.13."
+        )
     from gensim.models import Word2Vec
     from gensim.models.callbacks import CallbackAny2Vec
 

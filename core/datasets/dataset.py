@@ -5,10 +5,20 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+from ..files.source import Source
 from ..files.words import key
 from ..taxonomy import Taxonomy
 from ..taxonomy.edit import from_pairs
 from .pairs import Pairs
+
+SEMEVAL_SUFFIX = ".data+gold.tsv"  # Of the pair list that two files of SemEval-2018 are joined into.
+# How models are tested on a dataset.
+Protocol = Literal[
+    "splits",  # By every metric, on each of its splits.
+    "ranking",  # By average precision on its test fold.
+    "threshold",  # By accuracy, at thresholds that are chosen on small random parts.
+    "direction",  # The same, with three answers: hypernym, hyponym or neither.
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +33,9 @@ class Dataset:
     split_by: Literal["pair", "hyponym"] = "hyponym"
     is_wordnet: bool = False  # Any word of the space may answer, and there is no other background.
     hides_its_words: bool = False  # They are removed from WordNet before a model may consult it.
+    protocol: Protocol = "splits"
+    reversed_pairs: frozenset[tuple[str, str]] = frozenset()  # False pairs that are true the other way round.
+    source: Source | None = None  # The user's file that it was read from.
 
     @cached_property
     def pairs(self) -> Pairs:
@@ -31,6 +44,15 @@ class Dataset:
     @cached_property
     def taxonomy(self) -> Taxonomy:
         return self.read_taxonomy() if self.read_taxonomy else taxonomy_of(self.name, self.pairs)
+
+    @property
+    def test_only(self) -> bool:
+        """Whether it is a benchmark without a training part, for which models come trained."""
+        return self.protocol != "splits" and not self.source
+
+    @property
+    def is_semeval(self) -> bool:
+        return self.name.endswith(SEMEVAL_SUFFIX)
 
     @cached_property
     def labelled(self) -> bool:

@@ -16,7 +16,7 @@ ASK = "Say which labels mean true, as in --true {}"
 
 
 def is_label(text: str) -> bool:
-    return _value(text) is not None
+    return value_of(text) is not None
 
 
 def read_labels(table: Table) -> np.ndarray:
@@ -33,8 +33,18 @@ def read_labels(table: Table) -> np.ndarray:
     return np.array([values.get(text, math.nan) for text in texts], float)
 
 
+def reversed_rows(table: Table) -> np.ndarray:
+    """Where a list has all three labels 1, 0 and -1, the last marks a pair that is true the other way round."""
+    texts = table.column("label")
+    values = {text: value_of(text) for text in set(texts) if text}
+    three_way = set(values.values()) == {-1, 0, 1} and not table.layout.keys() & {"true", "false"}
+    return np.array([three_way and values.get(text) == -1 for text in texts], bool)
+
+
 def _in_words(value: float) -> str:
-    return "no label" if math.isnan(value) else {1: "true", 0: "false"}.get(value, f"grade {value:.2f}")  # type: ignore[call-overload]
+    if math.isnan(value):
+        return "no label"
+    return {1.0: "true", 0.0: "false"}.get(value, f"grade {value:.2f}")
 
 
 def _as_told(table: Table, distinct: list[str]) -> dict[str, float]:
@@ -60,7 +70,7 @@ def _as_usual(table: Table, distinct: list[str]) -> dict[str, float]:
     def refusal(text: str, cause: str) -> InputError:
         return InputError(cause, table.file, table.rows[table.column("label").index(text)][0])
 
-    values = {text: value for text in distinct if (value := _value(text)) is not None}
+    values = {text: value for text in distinct if (value := value_of(text)) is not None}
     for text in distinct:
         if text not in values:
             usual = "1/0, true/false, yes/no, a number, or a relation such as hyper or coord"
@@ -100,7 +110,7 @@ def read_splits(table: Table) -> list[str]:
     return [SPLITS[text.lower()] for text in texts]
 
 
-def _value(text: str) -> float | None:
+def value_of(text: str) -> float | None:
     if re.fullmatch(r"[+-]?(\d{1,30}[.,]?\d*|\.\d+)(e[+-]?\d\d?)?", text.lower(), re.ASCII):
         return float(text.replace(",", "."))
     return 1.0 if TRUE.fullmatch(text) else 0.0 if FALSE.fullmatch(text) else None

@@ -1,7 +1,7 @@
 """A list of (hyponym, hypernym) pairs, held as columns."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any
 
@@ -47,6 +47,11 @@ class Pairs:
 
     def __getitem__(self, rows: np.ndarray | slice) -> "Pairs":
         return Pairs(*(getattr(self, column.name)[rows] for column in fields(self)))
+
+    @property
+    def turned(self) -> "Pairs":
+        """Each pair the other way round."""
+        return replace(self, hyponyms=self.hypernyms, hypernyms=self.hyponyms)
 
     @property
     def true(self) -> "Pairs":

@@ -1,4 +1,8 @@
-"""Metrics, as functions of how much each pair counts, so that the bootstrap can reuse them."""
+"""Metrics, as functions of how much each pair counts, so that the bootstrap can reuse them.
+
+scikit-learn's would add most of a second to a command's start, and sort the pairs anew in each of a thousand
+resamples. A test holds these to its results.
+"""
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
@@ -6,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..models.ranks import rank_scores
 from .outcomes import Outcome
 
 Measure = Callable[[np.ndarray], float]
-MRR_DEPTH = 15
 RESAMPLES = 1_000
 
 
@@ -24,7 +28,7 @@ def measures(outcome: Outcome) -> dict[str, Measure]:
     """The metrics that these pairs allow: one that needs both classes is left out when there is one."""
     if not len(outcome.pairs):
         return {}
-    return _of_scores(outcome) if "score" in outcome.columns else _of_ranks(outcome)
+    return _of_scores(outcome) if outcome.is_scored else _of_ranks(outcome)
 
 
 def metrics(outcome: Outcome) -> dict[str, float]:
@@ -50,14 +54,12 @@ def paired(one: Outcome, other: Outcome) -> dict[str, Difference]:
 
 def confusion(outcome: Outcome) -> np.ndarray:
     """Counts with the truth down the rows and the model's verdict across, false before true."""
-    return np.bincount(
-        2 * (outcome.pairs.labels >= 0.5) + (outcome.columns["score"] > 0.5), minlength=4
-    ).reshape(2, 2)
+    return np.bincount(2 * (outcome.pairs.labels >= 0.5) + outcome.called, minlength=4).reshape(2, 2)
 
 
 def curve(outcome: Outcome) -> tuple[np.ndarray, np.ndarray]:
     """Recall and precision at each threshold for a classifier; k and hit@k for a predictor."""
-    if "score" in outcome.columns:
+    if outcome.is_scored:
         return _precision_recall(outcome.columns["score"], outcome.pairs.labels >= 0.5)(
             np.ones(len(outcome.pairs))
         )
@@ -85,8 +87,10 @@ def _per_term(outcome: Outcome) -> np.ndarray:
 def _of_ranks(outcome: Outcome) -> dict[str, Measure]:
     columns, per_term = outcome.columns, _per_term(outcome)
     found = {f"p@{k}": _mean(columns["rank"] <= k) for k in (1, 10, 40)}
-    found |= {f"hit@{k}": _mean(columns["first_hit"] <= k, per_term) for k in (1, 10)}
-    found["mrr"] = _mean((columns["first_hit"] <= MRR_DEPTH) / columns["first_hit"], per_term)
+    of_terms = rank_scores(columns["first_hit"]) | {
+        name: columns[name] for name in ("map", "p@5") if name in columns
+    }
+    found |= {name: _mean(values, per_term) for name, values in of_terms.items()}
     if "paper_rank" in columns:
         found |= {f"paper_p@{k}": _mean(columns["paper_rank"] <= k) for k in (1, 10, 40)}
     return found
@@ -94,14 +98,11 @@ def _of_ranks(outcome: Outcome) -> dict[str, Measure]:
 
 def _of_scores(outcome: Outcome) -> dict[str, Measure]:
     scores, labels = outcome.columns["score"], outcome.pairs.labels
-    true, called = labels >= 0.5, scores > 0.5
-    found = {"accuracy": _mean(outcome.right)}
-    if true.any() and not true.all():
-        both, either, at_thresholds = (
-            2.0 * (true & called),
-            1.0 * true + called,
-            _precision_recall(scores, true),
-        )
+    true, called = labels >= 0.5, outcome.called
+    found = {"accuracy": _mean(outcome.columns.get("credit", outcome.right))}
+    if true.any() and not true.all() and "reverse" not in outcome.columns:
+        both, either = 2.0 * (true & called), 1.0 * true + called
+        at_thresholds = _precision_recall(scores, true)
 
         def average_precision(counts: np.ndarray) -> float:
             recall, precision = at_thresholds(counts)

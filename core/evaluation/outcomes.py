@@ -1,43 +1,70 @@
 """What a model did with each test pair. Every metric, interval and comparison is worked out from this."""
 
 import json
-from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from ..datasets import Pairs
+from ..datasets.dataset import Protocol
 from ..datasets.lists import Query
 from ..files import cache
 from ..files.words import key
 from ..models import Predictor
 from ..models.predictors import PointPredictor
+from ..models.ranks import DEPTH, MISS, first_ranks
 from ..spaces import Vocabulary
 from ..spaces.search import top_k
+from .thresholds import cross_validated, share_called_true
 
 DEEPEST = 40
-MISS = 10**6  # The rank of what was not found.
 
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
+    """Each column has a value for each pair.
+
+    A classifier has "score", and for a three-way task "reverse", the score of the pair turned round. Unless 0.5 is
+    its threshold, it has "called" and "credit": how often the pair was called true, and how often rightly judged.
+
+    A predictor has the "rank" of the pair's hypernym and, of its hyponym, the top "answer" and the rank of the
+    "first_hit". For a point it has "paper_rank", and for hypernym discovery "map" and "p@5".
+
+    Both have "trained", whether the pair was in the training data, if that is known.
+    """
+
     pairs: Pairs
-    # A value for each pair. Of a classifier: "score". Of a predictor: the "rank" of the pair's hypernym,
-    # the rank of the hyponym's "first_hit", its top "answer", and for a point its "paper_rank".
     columns: dict[str, np.ndarray]
-    offered: int  # How many pairs there were, including those that the space lacks.
+    offered: int  # How many pairs there were, including those that the model could not score.
 
     def __getitem__(self, rows: np.ndarray) -> "Outcome":
-        pairs = self.pairs[rows]
-        return Outcome(pairs, {name: values[rows] for name, values in self.columns.items()}, len(pairs))
+        return Outcome(
+            self.pairs[rows], {name: values[rows] for name, values in self.columns.items()}, self.offered
+        )
+
+    def with_columns(self, **columns: np.ndarray) -> "Outcome":
+        return replace(self, columns=self.columns | columns)
+
+    @property
+    def is_scored(self) -> bool:
+        """Whether it is a classifier's."""
+        return "score" in self.columns
+
+    @property
+    def called(self) -> np.ndarray:
+        """Whether a classifier called each pair true."""
+        return self.columns.get("called", self.columns["score"]) > 0.5
 
     @property
     def right(self) -> np.ndarray:
         """For a classifier, whether it was right; for a predictor, whether a true hypernym was in its top ten."""
-        if "score" in self.columns:
-            return (self.columns["score"] > 0.5) == (self.pairs.labels >= 0.5)
-        return self.columns["first_hit"] <= 10
+        if "credit" in self.columns:
+            return self.columns["credit"] > 0.5
+        return (
+            self.called == (self.pairs.labels >= 0.5) if self.is_scored else self.columns["first_hit"] <= 10
+        )
 
     def to_json(self) -> str:
         pairs = [column.tolist() for column in (self.pairs.hyponyms, self.pairs.hypernyms, self.pairs.labels)]
@@ -61,31 +88,76 @@ def pooled(outcomes: list[Outcome]) -> Outcome:
     return Outcome(Pairs.from_rows(rows), columns, sum(one.offered for one in outcomes))
 
 
-def ranked(model: Predictor, pairs: Pairs, truth: Pairs) -> dict[str, np.ndarray]:
+def in_common(outcomes: Sequence[Outcome]) -> list[Outcome]:
+    """Each outcome, on the pairs that all of them have."""
+    shared = set.intersection(*(set(outcome.pairs) for outcome in outcomes))
+    return [
+        outcome
+        if shared.issuperset(outcome.pairs)
+        else outcome[np.array([pair in shared for pair in outcome.pairs], bool)]
+        for outcome in outcomes
+    ]
+
+
+def with_verdicts(
+    outcome: Outcome, protocol: Protocol, reversed_pairs: Collection[tuple[str, str]]
+) -> Outcome:
+    """A classifier's outcome, with the verdicts that the protocol draws from its scores."""
+    scores, true = outcome.columns["score"], outcome.pairs.labels >= 0.5
+    if protocol == "direction":
+        related = true | np.array([pair in reversed_pairs for pair in outcome.pairs], bool)
+        forwards = scores >= outcome.columns["reverse"]
+        detected = share_called_true(np.maximum(scores, outcome.columns["reverse"]), related)
+        credit = np.where(related, detected * (forwards == true), 1 - detected)
+        return outcome.with_columns(called=detected * forwards, credit=credit)
+    if protocol == "threshold":
+        called = share_called_true(scores, true)
+        return outcome.with_columns(called=called, credit=np.where(true, called, 1 - called))
+    if ((scores < 0) | (scores > 1)).any():  # They are no probabilities.
+        return outcome.with_columns(called=cross_validated(scores, true, outcome.pairs.keys[0]))
+    return outcome
+
+
+def ranked(model: Predictor, pairs: Pairs, truth: Pairs, discovery: bool = False) -> dict[str, np.ndarray]:
     """Ask for each hyponym's hypernyms, by exact search. `truth` holds every true pair, tested or not."""
     hyponyms, hypernyms = pairs.keys
     queries = dict(zip(hyponyms, map(Query, pairs.hyponyms, pairs.definitions), strict=True))
-    answers = dict(zip(queries, model.rank(list(queries.values()), DEEPEST, exact=True), strict=True))
-    ranks = {
-        term: {word: rank for rank, word in enumerate(dict.fromkeys(key(answer.term) for answer in found), 1)}
-        for term, found in answers.items()
-    }
-    first_hit: dict[str, int] = defaultdict(lambda: MISS)
+    found = model.rank(list(queries.values()), DEEPEST, exact=True)
+    answers = [list(dict.fromkeys(key(answer.term) for answer in listed)) for listed in found]
+    row_of = {term: row for row, term in enumerate(queries)}
+    rows = [row_of[term] for term in hyponyms]
+    gold: dict[str, set[str]] = {term: set() for term in queries}
     for hyponym, hypernym in zip(*truth.keys, strict=True):
-        if hyponym in ranks:
-            first_hit[hyponym] = min(first_hit[hyponym], ranks[hyponym].get(hypernym, MISS))
+        if hyponym in gold:
+            gold[hyponym].add(hypernym)
+    hits = hit_table(answers, gold.values())
     columns = {
-        "rank": np.array([ranks[x].get(y, MISS) for x, y in zip(hyponyms, hypernyms, strict=True)]),
-        "first_hit": np.array([first_hit[x] for x in hyponyms]),
-        "answer": np.array([next(iter(ranks[x]), "") for x in hyponyms]),
+        "rank": first_ranks(hit_table([answers[row] for row in rows], [{word} for word in hypernyms])),
+        "first_hit": first_ranks(hits)[rows],
+        "answer": np.array([next(iter(answers[row]), "") for row in rows]),
     }
+    if discovery:
+        precisions = semeval_precisions(hits, np.array(list(map(len, gold.values()))))
+        columns |= {"map": precisions.mean(axis=1)[rows], "p@5": precisions[rows, 4]}
     if isinstance(model, PointPredictor):
-        rows = {term: row for row, term in enumerate(queries)}
-        points = model.points([query.term for query in queries.values()])[[rows[x] for x in hyponyms]]
+        points = model.points([query.term for query in queries.values()])[rows]
         columns["paper_rank"] = paper_ranks(
             points, model.material.answers.rows(hypernyms), model.material.answers
         )
     return columns
+
+
+def hit_table(answers: Sequence[Sequence[str]], gold: Iterable[set[str]]) -> np.ndarray:
+    """Which answers of each list are right, as lists × ranks."""
+    hits = np.zeros((len(answers), DEEPEST), bool)
+    for row, listed, true in zip(hits, answers, gold, strict=True):
+        row[: len(listed)] = [answer in true for answer in listed]
+    return hits
+
+
+def semeval_precisions(hits: np.ndarray, gold_sizes: np.ndarray) -> np.ndarray:
+    """P@1 to P@15 as SemEval-2018 has them: the hits among the first k, as a share of the most that there can be."""
+    return hits[:, :DEPTH].cumsum(axis=1) / np.minimum(np.arange(1, DEPTH + 1), gold_sizes[:, None])
 
 
 def paper_ranks(points: np.ndarray, targets: np.ndarray, vocabulary: Vocabulary) -> np.ndarray:

@@ -1,5 +1,6 @@
 """Which pairs a model trains on, and which it is tested on."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ class Split(NamedTuple):
     test: Pairs
 
 
+@lru_cache(2)
 def split(dataset: Dataset, holdout: str) -> Split:
     """`none` trains on everything, `test` is train/dev/test, and `fold-3` is one of the word-disjoint folds."""
     pairs = dataset.pairs

@@ -18,20 +18,47 @@ def data_file(name: str, url: str, sha256: str) -> Path:
         return local
 
     def fetch(folder: Path) -> None:
-        from http.client import HTTPException
-        from urllib.request import urlopen
-
-        progress.step(f"Downloading {local.name}")
-        try:
-            with urlopen(url, timeout=20) as response:
-                data = response.read()
-        except (OSError, HTTPException) as error:
-            raise MissingError(f"Cannot download {url} ({error}). Save that file as {local}.") from error
+        data = download(url, f"Save that file as {local}.")
         if hashlib.sha256(data).hexdigest() != sha256:
             raise MissingError(f"{url} is not the expected file. Save the original as {local}.")
         (folder / local.name).write_bytes(data)
 
     return cache.entry("download", sha256, fetch) / local.name
+
+
+def download(url: str, advice: str) -> bytes:
+    """The bytes at an address. If they are out of reach, the error has the cause and the `advice`."""
+    from http.client import HTTPException, IncompleteRead
+    from urllib.request import urlopen
+
+    doing, data = f"Downloading {url.rpartition('/')[2]}", bytearray()
+    progress.step(doing)
+    try:
+        with urlopen(url, timeout=20) as response:
+            size = int(response.headers.get("Content-Length", 0))
+            while block := response.read(2**16):
+                data += block
+                progress.step(doing, len(data) / size if size else 0)
+        if len(data) < size:
+            raise IncompleteRead(b"", size - len(data))
+    except (OSError, HTTPException) as error:
+        raise MissingError(f"Cannot download {url}: {_cause(error)}. {advice}") from error
+    return bytes(data)
+
+
+def _cause(error: BaseException) -> str:
+    """The system's own words, with what usually lies behind them."""
+    from urllib.request import getproxies
+
+    cause = str(getattr(error, "reason", "") or error).partition("\n")[0].rstrip(".") or type(error).__name__
+    if "CERTIFICATE_VERIFY_FAILED" in cause:
+        return (
+            f"Python has no certificate that vouches for the server ({cause}). On macOS, run “Install "
+            "Certificates.command” in Python's folder; behind a company's proxy, set SSL_CERT_FILE to its certificate"
+        )
+    if "https" in getproxies():  # Its address is not shown, because it may hold a password.
+        return f"{cause}; the proxy in this computer's settings or in HTTPS_PROXY may be at fault"
+    return cause
 
 
 def hub_file(repository: str, name: str, revision: str, sha256: str | None = None) -> Path:
@@ -56,16 +83,17 @@ def hub_file(repository: str, name: str, revision: str, sha256: str | None = Non
         return fetch(again=True) if sha256 and cache.file_digest(path) != sha256 else path
     except Exception as error:  # The hub's client raises its HTTP library's errors as well as its own.
         raise MissingError(
-            f"Cannot download {name} from https://huggingface.co/{repository}. Save that file as {local}."
+            f"Cannot download {name} from https://huggingface.co/{repository}: {_cause(error)}. "
+            f"Save that file as {local}."
         ) from error
 
 
-def hub_folder(repository: str) -> Path:
-    """A Hugging Face model's settings, vocabulary and safetensors weights. None of its code is fetched."""
+def hub_folder(repository: str, weights: bool = True) -> Path:
+    """A Hugging Face model's settings and vocabulary, and its safetensors weights. None of its code is fetched."""
     from huggingface_hub import snapshot_download
 
     progress.step(f"Downloading {repository}")
-    wanted = ["*.json", "*.safetensors", "vocab.txt", "merges.txt"]
+    wanted = ["*.json", "vocab.txt", "merges.txt", *(["model*.safetensors"] if weights else [])]
     try:
         return Path(snapshot_download(repository, allow_patterns=wanted, tqdm_class=_bar(repository)))
     except Exception as error:  # The hub's client raises its HTTP library's errors as well as its own.

@@ -6,7 +6,17 @@ from contextvars import ContextVar
 from typing import Any
 
 Event = dict[str, Any]
-_listener: ContextVar[Callable[[Event], None]] = ContextVar("listener", default=lambda event: None)
+
+
+def _log(event: Event) -> None:
+    """Where nobody listens, as in a notebook, notes go to Python's logging."""
+    if "note" in event:
+        import logging
+
+        logging.getLogger("kindof").info(event["note"])
+
+
+_listener: ContextVar[Callable[[Event], None]] = ContextVar("listener", default=_log)
 
 
 @contextmanager

@@ -15,11 +15,12 @@ from dataclasses import dataclass, field, replace
 from functools import cache as once
 from functools import cached_property
 from pathlib import Path, PurePath
-from typing import Any, NamedTuple, Protocol, runtime_checkable
+from typing import Any, NamedTuple
 
 from . import limits, saved
 from .errors import InputError
 from .folders import remove, writing
+from .frames import as_file, is_frame
 from .layout import Layout
 from .saved import UPLOAD
 
@@ -37,9 +38,8 @@ class Edit(NamedTuple):
 class Source:
     name: str
     data: bytes = field(repr=False)
-    layout: Layout | None = field(
-        default=None, hash=False
-    )  # Two layouts of one file are unequal all the same.
+    # It is not hashed, but two layouts of one file are unequal all the same.
+    layout: Layout | None = field(default=None, hash=False)
 
     def __post_init__(self) -> None:
         limits.check(len(self.data), limits.FILE_BYTES, "bytes in a file", self.name)
@@ -110,16 +110,8 @@ class Source:
         return Edit(len(self.verbatim), added)
 
 
-@runtime_checkable
-class Frame(Protocol):
-    """A pandas DataFrame, told without loading pandas."""
-
-    columns: Any
-
-    def to_csv(self, *, index: bool, header: bool) -> str: ...
-
-
-File = str | Path | Source | Frame
+# A path, a reference, a file in memory, or what `frames.as_file` takes: a DataFrame, a Series or a list.
+File = str | os.PathLike[str] | Source | Iterable[Any]
 
 
 def decode(data: bytes, file: str) -> tuple[str, str]:
@@ -171,23 +163,28 @@ def is_reference(file: object) -> bool:
     return file in _held or saved.is_saved(file)
 
 
+def is_file(given: object) -> bool:
+    """Whether it names or holds a whole file or table, rather than being some terms or pairs themselves."""
+    return isinstance(given, str | os.PathLike | Source) or is_frame(given)
+
+
 def name_of(file: File) -> str:
     """Text that opens the file again. A task's name stays as it is."""
-    return open_source(file).reference if isinstance(file, Source | Frame) else str(file)
+    return os.fspath(file) if isinstance(file, str | os.PathLike) else open_source(file).reference
 
 
 def open_source(file: File, layout: Layout | None = None) -> Source:
-    """Read a path, a reference, or `-` for standard input. A `layout` takes the place of the one that it has."""
-    if isinstance(file, Frame):
-        named = any(isinstance(name, str) for name in file.columns)
-        text = file.to_csv(index=False, header=named)
-        file = Source("DataFrame.csv", text.encode(), {"header_row": 1} if named else {"header": False})
-        layout = layout and (file.layout or Layout()) | layout
-    source = file if isinstance(file, Source) else _held.get(str(file)) or _read(file)
+    """Read a path, a reference, `-` for standard input, or a table in memory. A `layout` replaces its own."""
+    if isinstance(file, str | os.PathLike):
+        source = _held.get(os.fspath(file)) or _read(os.fspath(file))
+    elif isinstance(file, Source):
+        source = file
+    else:
+        source = Source(*as_file(file))
     return replace(source, layout=layout) if layout else source
 
 
-def _read(file: str | Path) -> Source:
+def _read(file: str) -> Source:
     if saved.is_saved(file):
         item = saved.open_item(str(file))
         if "file" not in item.details:

@@ -2,7 +2,7 @@
 
 import hashlib
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 
 def key(term: str) -> str:
@@ -14,6 +14,10 @@ def key(term: str) -> str:
 
 def spaced(term: str) -> str:
     return term.replace("_", " ").strip(" ") or term
+
+
+def as_path(names: Iterable[str]) -> str:
+    return " > ".join(names)
 
 
 def stable_share(text: str, salt: object = "") -> float:

@@ -52,8 +52,8 @@ def create(kind: Kind, name: str, settings: Mapping[str, Any] = {}) -> Model:
     if name not in MODELS[kind]:
         raise InputError(f"“{name}” is no {kind}. The {kind}s are {', '.join(MODELS[kind])}.")
     offered = settings_of(MODELS[kind][name])
-    for unknown in settings.keys() - offered.keys():
-        raise InputError(f"{name} has no setting “{unknown}”. It has {', '.join(offered) or 'none'}.")
+    if unknown := settings.keys() - offered.keys():
+        raise InputError(f"{name} has no setting “{min(unknown)}”. It has {', '.join(offered) or 'none'}.")
     return MODELS[kind][name](**{key: _checked(offered[key], value) for key, value in settings.items()})
 
 
@@ -68,6 +68,8 @@ def _checked(field: Field[Any], given: Any) -> Any:
     try:
         value = type(default)(given)
     except (TypeError, ValueError):
+        value = None
+    if isinstance(given, float) and value != given:  # 2.5 epochs are not 2.
         value = None
     if value is None or not (value in choices if choices else within[0] <= value <= within[1]):
         raise InputError(f"The setting {field.name} must be {wanted}, not “{given}”.")

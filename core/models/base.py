@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, ClassVar, Literal, NamedTuple, Protocol, Self
 
 import numpy as np
@@ -91,6 +92,7 @@ class Model(ABC):
     unsure_below: ClassVar[float] = 0
     # If it needs the language model: the model that answers while that is missing.
     stand_in: ClassVar[str] = ""
+    learns: ClassVar[bool] = True  # Whether it looks at the training pairs at all.
     material: TrainingData = field(init=False, repr=False, compare=False)
     base: Any = field(init=False, repr=False, compare=False)  # The trained model that it builds on.
     weights: Weights = field(init=False, repr=False, compare=False)
@@ -115,6 +117,11 @@ class Model(ABC):
     def learn(self) -> Weights:
         return {}
 
+    @cached_property
+    def own_examples(self) -> Pairs:
+        """What it learns from besides the training data."""
+        return Pairs.from_rows([])
+
     def vectors(self, pairs: Pairs) -> "PairVectors":
         terms, hyponyms, hypernyms = pairs.terms
         return PairVectors(self.material.space.embed(terms), hyponyms, hypernyms)
@@ -135,11 +142,12 @@ class Predictor(Model):
         """Up to k hypernyms for each query, best first; none for a term that the space lacks."""
 
     def saw(self, term: str) -> bool:
-        """Whether the term was a hyponym in training."""
+        """Whether the term was a hyponym in training. Only a model that reads the taxonomy learns from instances."""
         taxonomy = self.material.taxonomy
-        return any(
-            taxonomy.parents[c] and c not in taxonomy.instances for c in taxonomy.senses.get(key(term), ())
-        )
+        senses = taxonomy.senses.get(key(term), ())
+        learned = (sense for sense in senses if self.reads_taxonomy or sense not in taxonomy.instances)
+        in_taxonomy = any(taxonomy.parents[sense] for sense in learned)
+        return self.learns and (in_taxonomy or key(term) in self.own_examples.keys[0])
 
 
 @dataclass

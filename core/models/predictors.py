@@ -44,14 +44,9 @@ def mean_offset(pairs: PairVectors) -> np.ndarray:
 
 
 @dataclass
-class Untrained(PointPredictor):
-    def saw(self, term: str) -> bool:
-        return False
-
-
-@dataclass
-class Random(Untrained):
+class Random(PointPredictor):
     about = "A random word (control)"
+    learns = False
 
     def move(self, x: np.ndarray, terms: Sequence[str]) -> np.ndarray:
         answers = self.material.answers
@@ -60,8 +55,9 @@ class Random(Untrained):
 
 
 @dataclass
-class NearestNeighbour(Untrained):
+class NearestNeighbour(PointPredictor):
     about = "The nearest other word"
+    learns = False
 
     def move(self, x: np.ndarray, terms: Sequence[str]) -> np.ndarray:
         answers = self.material.answers

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from ..files.words import key
-from ..taxonomy import Taxonomy
+from ..taxonomy import Taxonomy, wordnet_nouns
 from .names import analyse
 from .terms import Question
 
@@ -105,17 +105,11 @@ def as_title(taxonomy: Taxonomy, concept: int, draw: random.Random) -> Case:
 
 
 def _singular(name: str, draw: random.Random) -> str:
-    for plural, singular in {
-        "ies": "y",
-        "sses": "ss",
-        "xes": "x",
-        "shes": "sh",
-        "ches": "ch",
-        "ss": "ss",
-        "s": "",
-    }.items():
-        if name.endswith(plural):
-            return name.removesuffix(plural) + singular
+    """Or, of a name that is no plural, perhaps the plural."""
+    front, space, last = name.rpartition(" ")
+    for lemma in wordnet_nouns().readings(last).values():
+        if lemma != last.lower():
+            return front + space + (lemma.capitalize() if last.istitle() else lemma)
     return name + draw.choice(["", "s"])
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..files import progress
 from ..spaces.search import unit
-from .index import TaxonomyIndex
+from .index import TreeIndex
 from .signals import Signals, compare
 from .terms import Question, Term, prepare_terms
 
@@ -49,7 +49,7 @@ class Described(NamedTuple):
     vector: np.ndarray  # The term's.
 
 
-def describe(index: TaxonomyIndex, questions: Sequence[Question]) -> Iterator[Described]:
+def describe(index: TreeIndex, questions: Sequence[Question]) -> Iterator[Described]:
     for part in progress.batches(len(questions), 128, "Placing terms"):
         for question, term in zip(questions[part], prepare_terms(index, questions[part]), strict=True):
             visible = np.ones(index.size, bool)
@@ -69,7 +69,7 @@ def describe(index: TaxonomyIndex, questions: Sequence[Question]) -> Iterator[De
             )
 
 
-def _candidates(index: TaxonomyIndex, signals: Signals, visible: np.ndarray) -> np.ndarray:
+def _candidates(index: TreeIndex, signals: Signals, visible: np.ndarray) -> np.ndarray:
     """The concepts that are most like the term, those that they lie under, and the leaders of other signals."""
 
     def leaders(values: np.ndarray, count: int) -> list[int]:
@@ -91,7 +91,7 @@ def _candidates(index: TaxonomyIndex, signals: Signals, visible: np.ndarray) -> 
     return np.array([concept for concept in dict.fromkeys(proposed) if visible[concept]][:CANDIDATES], int)
 
 
-def _of_family(index: TaxonomyIndex, signals: Signals, visible: np.ndarray, concepts: np.ndarray) -> Signals:
+def _of_family(index: TreeIndex, signals: Signals, visible: np.ndarray, concepts: np.ndarray) -> Signals:
     values = np.stack([signals[name] for name in FAMILY], axis=1, dtype=np.float32)
     parents = index.parent[concepts]
     down, across = index.down[concepts], index.down[parents]
@@ -126,7 +126,7 @@ def _of_family(index: TaxonomyIndex, signals: Signals, visible: np.ndarray, conc
 
 
 def _votes(
-    index: TaxonomyIndex, term: Term, signals: Signals, visible: np.ndarray, concepts: np.ndarray
+    index: TreeIndex, term: Term, signals: Signals, visible: np.ndarray, concepts: np.ndarray
 ) -> Signals:
     """Concepts that are like the term vote for themselves, their parents and all further up."""
     cosines = signals["name cosine"]

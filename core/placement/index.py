@@ -16,7 +16,7 @@ from .names import Name, analyse
 MOST_WORDS, MOST_HEADS, MOST_ANCESTORS = 6, 3, 5
 
 
-class TaxonomyIndex:
+class TreeIndex:
     def __init__(self, taxonomy: Taxonomy, space: Space, wordnet: bool = True, added: int = 0) -> None:
         """The last `added` concepts are embedded apart, so that the others' vectors come from the cache."""
         self.taxonomy, self.space, self.wordnet, self.size = taxonomy, space, wordnet, len(taxonomy)

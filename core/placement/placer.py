@@ -16,7 +16,7 @@ from ..taxonomy import Taxonomy
 from ..taxonomy.forms import stem
 from . import ranker, rescoring
 from .features import describe
-from .index import TaxonomyIndex
+from .index import TreeIndex
 from .names import analyse
 from .ranker import Placement
 from .terms import Question
@@ -25,12 +25,12 @@ WEIGHTS = ASSETS / "placing.safetensors"
 
 
 @lru_cache(3)
-def index_of(taxonomy: Taxonomy, space: Space, wordnet: bool = True, added: int = 0) -> TaxonomyIndex:
-    return TaxonomyIndex(taxonomy, space, wordnet, added)
+def index_of(taxonomy: Taxonomy, space: Space, wordnet: bool = True, added: int = 0) -> TreeIndex:
+    return TreeIndex(taxonomy, space, wordnet, added)
 
 
 def place(
-    index: TaxonomyIndex,
+    index: TreeIndex,
     questions: Sequence[Question],
     with_language: bool = False,
     weights: Weights | None = None,
@@ -64,7 +64,7 @@ def _stems(name: str) -> list[str]:
     return list(map(stem, analyse(name).words))
 
 
-def _at_or_below(index: TaxonomyIndex, question: Question) -> set[int]:
+def _at_or_below(index: TreeIndex, question: Question) -> set[int]:
     """A concept's own descendants are never its parents."""
     own = [concept for concept in index.namesakes(question.term) if concept not in question.hidden]
     return {*own, *index.taxonomy.descendants(own)}

@@ -8,7 +8,7 @@ from scipy.special import log_softmax, softmax
 from ..files import progress
 from ..models import language
 from ..models.language.listing import listed
-from .index import TaxonomyIndex
+from .index import TreeIndex
 from .ranker import Placement
 from .terms import Question
 
@@ -17,7 +17,7 @@ SIBLINGS, TOKENS = 2, 90  # Tokens for a term, on average.
 
 
 def evidence(
-    index: TaxonomyIndex, questions: Sequence[Question], placements: Sequence[Placement]
+    index: TreeIndex, questions: Sequence[Question], placements: Sequence[Placement]
 ) -> list[np.ndarray]:
     """For each term's shortlist: the ranker's log-probability, how far the language model's lies behind its
     favourite's, and whether the parent is a leaf. The second counts differently for leaves and for long terms.
@@ -53,7 +53,7 @@ def _shortlist(placement: Placement) -> list[int]:
 
 
 def _family(
-    index: TaxonomyIndex, question: Question, placement: Placement, parent: int
+    index: TreeIndex, question: Question, placement: Placement, parent: int
 ) -> tuple[list[str], list[str]]:
     """The end of a parent's path, and its children that are most like the term."""
     taxonomy, hidden = index.taxonomy, set(question.hidden)

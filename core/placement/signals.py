@@ -4,13 +4,13 @@ import numpy as np
 from rapidfuzz import distance, process
 
 from ..taxonomy.forms import stem
-from .index import MOST_HEADS, TaxonomyIndex, endings
+from .index import MOST_HEADS, TreeIndex, endings
 from .terms import Term
 
 Signals = dict[str, np.ndarray]  # A value for every concept.
 
 
-def compare(index: TaxonomyIndex, term: Term) -> Signals:
+def compare(index: TreeIndex, term: Term) -> Signals:
     return (
         _by_vectors(index, term)
         | _by_words(index, term)
@@ -19,14 +19,14 @@ def compare(index: TaxonomyIndex, term: Term) -> Signals:
     )
 
 
-def _of_any_name(index: TaxonomyIndex, values: np.ndarray) -> np.ndarray:
+def _of_any_name(index: TreeIndex, values: np.ndarray) -> np.ndarray:
     """From a value for every name to the best for each concept."""
     best = values[: index.size].copy()
     np.maximum.at(best, index.owners[index.size :], values[index.size :])
     return best
 
 
-def _by_vectors(index: TaxonomyIndex, term: Term) -> Signals:
+def _by_vectors(index: TreeIndex, term: Term) -> Signals:
     names = np.concatenate([index.name_vectors @ term.vector, index.other_name_vectors @ term.vector])
     return {
         "name cosine": _of_any_name(index, names),
@@ -36,7 +36,7 @@ def _by_vectors(index: TaxonomyIndex, term: Term) -> Signals:
     }
 
 
-def _by_words(index: TaxonomyIndex, term: Term) -> Signals:
+def _by_words(index: TreeIndex, term: Term) -> Signals:
     """Each word of the term is matched with the likeliest word of a name, and the other way round."""
     cosines = np.minimum(term.word_vectors @ index.word_vectors.T, 0.95)
     for row, word in zip(cosines, term.words, strict=True):
@@ -86,7 +86,7 @@ def _by_words(index: TaxonomyIndex, term: Term) -> Signals:
     }
 
 
-def _by_spelling(index: TaxonomyIndex, term: Term) -> Signals:
+def _by_spelling(index: TreeIndex, term: Term) -> Signals:
     def likeness(text: str, among: list[str]) -> np.ndarray:
         return _of_any_name(
             index, process.cdist([text], among, scorer=distance.Indel.normalized_similarity)[0]
@@ -122,7 +122,7 @@ def _abbreviates(letters: str, among: list[str]) -> np.ndarray:
     return alike**2 * np.where([other[:1] == letters[0] for other in among], 1, 0.6)
 
 
-def _by_wordnet(index: TaxonomyIndex, term: Term) -> Signals:
+def _by_wordnet(index: TreeIndex, term: Term) -> Signals:
     return {
         "wordnet ancestor": index.senses.best(term.entry.above),
         "wordnet ancestor of whole name": index.whole_senses.best(term.entry.above),

@@ -7,7 +7,7 @@ import numpy as np
 from rapidfuzz import distance, process
 
 from ..taxonomy.forms import stem
-from .index import MOST_WORDS, TaxonomyIndex
+from .index import MOST_WORDS, TreeIndex
 from .lexicon import NO_ENTRY, Entry, is_word, look_up
 from .names import Name, analyse
 
@@ -29,7 +29,7 @@ class Term(NamedTuple):
     word_vectors: np.ndarray
 
 
-def prepare_terms(index: TaxonomyIndex, questions: Sequence[Question]) -> list[Term]:
+def prepare_terms(index: TreeIndex, questions: Sequence[Question]) -> list[Term]:
     typed = [analyse(question.term) for question in questions]
     names = [_corrected(index, name) for name in typed]
     entries = [
@@ -61,7 +61,7 @@ def prepare_terms(index: TaxonomyIndex, questions: Sequence[Question]) -> list[T
     ]
 
 
-def _corrected(index: TaxonomyIndex, name: Name) -> Name:
+def _corrected(index: TreeIndex, name: Name) -> Name:
     """A word that neither the taxonomy nor the dictionary has becomes the taxonomy's word that it nearly is."""
     text = name.text
     for word in () if name.abbreviation else name.words:

@@ -13,12 +13,23 @@ from ..datasets.negatives import with_negatives
 from ..evaluation.splits import Split, split
 from ..files.errors import InputError
 from ..files.source import open_source
+from ..models import Kind
 from ..spaces import Vocabulary, open_space
 from ..taxonomy import Taxonomy, wordnet
 from ..taxonomy.edit import detach, without
 from .spec import Spec
 
 MOST_TRUE_PAIRS = 100_000  # For a classifier that makes its own false ones.
+
+
+def as_examples(kind: Kind, dataset: Dataset, pairs: Pairs, taxonomy: Taxonomy) -> Pairs:
+    """True pairs for a predictor. For a classifier, false ones are made if the data has none."""
+    if kind == "predictor":
+        return pairs.true
+    if dataset.labelled:
+        return pairs
+    some = np.random.default_rng(0).permutation(len(pairs))[:MOST_TRUE_PAIRS]
+    return with_negatives(pairs[some], taxonomy, seed=0)
 
 
 class RunData:
@@ -57,18 +68,12 @@ class RunData:
     def _known(self, terms: Sequence[str]) -> np.ndarray:
         return np.logical_and.reduce([space.knows(terms) for space in (self.space, *self._others)])
 
-    def as_examples(self, pairs: Pairs, taxonomy: Taxonomy) -> Pairs:
-        """True pairs for a predictor. For a classifier, false ones are made if the data has none."""
-        if self.spec.kind == "predictor":
-            return pairs.true
-        if self.dataset.labelled:
-            return pairs
-        some = np.random.default_rng(0).permutation(len(pairs))[:MOST_TRUE_PAIRS]
-        return with_negatives(pairs[some], taxonomy, seed=0)
+    def _examples(self, pairs: Pairs, taxonomy: Taxonomy) -> Pairs:
+        return self.covered(as_examples(self.spec.kind, self.dataset, self.covered(pairs), taxonomy))
 
     @cached_property
     def train(self) -> Pairs:
-        pairs = self.covered(self.as_examples(self.covered(self.parts.train), self.taxonomy))
+        pairs = self._examples(self.parts.train, self.taxonomy)
         true = len(pairs.true)
         if true < 2 or (self.spec.kind == "classifier" and len(pairs) - true < 2):
             needs = "2 true pairs" if self.spec.kind == "predictor" else "2 true and 2 false pairs"
@@ -80,7 +85,7 @@ class RunData:
 
     @cached_property
     def dev(self) -> Pairs:
-        pairs = self.covered(self.as_examples(self.covered(self.parts.dev), self.dataset.taxonomy))
+        pairs = self._examples(self.parts.dev, self.dataset.taxonomy)
         return pairs[np.random.default_rng(0).permutation(len(pairs))]
 
     @cached_property

@@ -50,12 +50,8 @@ class Job:
                     self._process.kill()
 
     def run(self) -> None:
-        command = [sys.executable, "-P", "-m", f"{__package__}.worker"]
-        # torch's threads spin while they wait for each other, which is ruinous when a page wants a core too.
-        environment = os.environ | {
-            "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
-            "OMP_WAIT_POLICY": "PASSIVE",
-        }
+        command = [sys.executable, "-P", "-m", f"{__package__}.worker", str(os.getpid())]
+        environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
         pipe, finished = subprocess.PIPE, False
         with suppress(OSError):
             with self._lock:

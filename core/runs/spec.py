@@ -23,12 +23,13 @@ class Spec:
     wordnet: bool = True  # As background knowledge, for other data.
     unseen: str | None = None  # A task whose words are removed from the data.
     # Spaces that it is compared with: only what all of them know is asked or answered.
-    among: Sequence[str] = ()
+    among: Sequence[str] = field(default=(), hash=False)
+    archive: str | None = None  # A file with the weights to use, in place of training; see `archives.py`.
 
     def __post_init__(self) -> None:
         """Check the model and its settings, and keep only those that differ from the defaults."""
-        if self.seed < 0:
-            raise InputError(f"The seed must be 0 or more, not {self.seed}.")
+        if not isinstance(self.seed, int) or self.seed < 0:
+            raise InputError(f"The seed must be a whole number, 0 or more, not {self.seed!r}.")
         if not self.data.strip():
             raise InputError("The name of the training data is empty. Give a file or a task.")
         model = create(self.kind, self.model, self.settings)

@@ -1,147 +1,130 @@
-"""Testing a run on the parts that it was not trained on."""
+"""Testing a model on pairs that it was not trained on."""
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
-from ..datasets import Dataset, Pairs, open_dataset
+from ..datasets import Dataset, Pairs
 from ..datasets.negatives import follows, swapped
-from ..evaluation.metrics import intervals, metrics
-from ..evaluation.outcomes import Outcome, pooled, ranked
-from ..evaluation.splits import FOLDS, PARTS
-from ..files import cache, progress
-from ..files.errors import InputError
+from ..evaluation.outcomes import Outcome, pooled, ranked, with_verdicts
+from ..evaluation.splits import FOLDS, PARTS, split
+from ..files import cache
 from ..files.words import stable_share
-from ..models import MODELS
-from ..spaces import open_space
+from ..models import Kind
 from ..taxonomy import wordnet
-from .data import RunData
+from .data import as_examples
+from .scorers import Scorer
 from .spec import Spec
 from .training import Run, train
 
+VERSION = 2  # Of the cached outcomes.
 TRAIN_TERMS = 3_000  # The training part is scored on a sample of this many hyponyms.
-CONTROLS = {"predictor": "constant", "classifier": "hypernym-only"}
 
 
-def splits_of(spec: Spec) -> list[str]:
+class Contender(NamedTuple):
+    """A model under test."""
+
+    name: str
+    spec: Spec  # For a user's own model, that of its control.
+    fitted: bool = False  # It is tested as it is, rather than trained on the training part.
+    scorer: Scorer | None = None
+
+
+class Part(NamedTuple):
+    """What a model is tested on."""
+
+    dataset: Dataset
+    split: str
+    transfer: bool = False  # The models learned from other data, so no part of this is kept for training.
+    discovery: bool = False  # Answers come from a given vocabulary, and are scored as in SemEval-2018 too.
+
+
+def splits_of(dataset: Dataset, kind: Kind, transfer: bool = False) -> list[str]:
     """The splits that this data offers this kind of model."""
-    dataset = open_dataset(spec.data)
-    folded = spec.kind == "classifier" and dataset.labelled and not (dataset.pairs.splits != "").any()
-    return ["kfold"] * folded + list(PARTS)
+    if transfer:
+        return ["test", "dev"] if dataset.protocol == "ranking" else ["test"]
+    if kind == "classifier" and dataset.labelled and not (dataset.pairs.splits != "").any():
+        return ["kfold", *PARTS]
+    return list(PARTS)
 
 
-def outcome(spec: Spec, split: str, swap: bool = False) -> Outcome:
-    """A model's results on one split. With `swap`, on its true pairs against the same with swapped hypernyms."""
-    if split == "kfold":
-        return pooled([_part(spec.but(holdout=f"fold-{fold}"), "test", swap) for fold in range(FOLDS)])
-    return _part(spec.but(holdout="test"), split, swap)
+def outcome(contender: Contender, part: Part, swap: bool = False) -> Outcome:
+    """A model's results. With `swap`, on the true pairs against the same with their hypernyms swapped around."""
+    if part.split == "kfold":
+        fold = part._replace(split="test")
+        found = pooled([_outcome(contender, fold, f"fold-{number}", swap) for number in range(FOLDS)])
+    else:
+        found = _outcome(contender, part, "test", swap)
+    if not found.is_scored or not len(found.pairs):
+        return found
+    protocol = "splits" if swap else part.dataset.protocol
+    return with_verdicts(found, protocol, part.dataset.reversed_pairs)
 
 
-def _part(spec: Spec, part: str, swap: bool) -> Outcome:
-    run = train(spec)
-    data = run.data
-
-    def pairs() -> Pairs:
-        found = getattr(data.parts, part)
-        if part == "train":
-            hyponyms = set(
-                sorted(set(found.keys[0]), key=lambda word: stable_share(word, "sample"))[:TRAIN_TERMS]
-            )
-            found = found[np.array([word in hyponyms for word in found.keys[0]], bool)]
-        if swap:
-            return swapped(data.covered(found.true, everywhere=True), is_true(data))
-        return data.as_examples(found, data.dataset.taxonomy)
-
-    return tested(run, (part, swap), pairs, lambda: data.dataset.pairs.true)
-
-
-def is_true(data: RunData) -> Callable[[str, str], bool]:
-    """A swapped pair counts as false unless the data, or WordNet, says that it is true."""
-    tests = [follows(data.dataset.taxonomy), follows(wordnet())]
-    return lambda hyponym, hypernym: any(test(hyponym, hypernym) for test in tests)
-
-
-def tested(run: Run, name: object, pairs: Callable[[], Pairs], truth: Callable[[], Pairs]) -> Outcome:
-    """The run's outcome on some pairs, cached under their `name`."""
+def _outcome(contender: Contender, part: Part, holdout: str, swap: bool) -> Outcome:
+    spec, both_ways = contender.spec, part.dataset.protocol == "direction" and not swap
+    if contender.scorer:
+        offered = _pairs(part, holdout, spec.kind, true_only=swap)
+        return _scored(contender.scorer.score, _swapped(offered, part) if swap else offered, both_ways)
+    run = train(spec if part.transfer or contender.fitted else spec.but(holdout=holdout))
 
     def build(folder: Path) -> None:
-        offered = pairs()
+        offered = _pairs(part, holdout, spec.kind, true_only=swap)
         known = run.data.covered(offered, everywhere=True)
-        if run.data.spec.kind == "classifier":
-            columns = {"score": run.model.score(known)}
+        if swap:
+            offered = known = _swapped(known, part)
+        if spec.kind == "classifier":
+            columns = _scored(run.model.score, known, both_ways).columns
         else:
-            columns = ranked(run.model, known, truth()) if len(known) else {}
-        (folder / "outcome.json").write_text(Outcome(known, columns, len(offered)).to_json())
-
-    folder = cache.entry("outcome", (run.key, run.data.listing, name), build)
-    return Outcome.from_json((folder / "outcome.json").read_bytes())
-
-
-def summary(result: Outcome) -> dict[str, Any]:
-    return {
-        "n": len(result.pairs),
-        "coverage": len(result.pairs) / max(result.offered, 1),
-        "metrics": metrics(result),
-        "intervals": intervals(result) if len(result.pairs) else {},
-    }
-
-
-def reports(spec: Spec, splits: list[str] | None = None, controls: bool = True) -> list[dict[str, Any]]:
-    """A report for each split: scores, intervals, coverage and controls."""
-    found, dataset = [], open_dataset(spec.data)
-    offered = splits_of(spec)
-    for split in splits or offered:
-        if split not in offered:
-            raise InputError(
-                f"{spec.model} has no {split} split on {dataset.name}, only {', '.join(offered)}."
-            )
-        progress.step(f"Testing {spec.model} on {split}")
-        try:
-            result = outcome(spec, split)
-        except InputError as error:
-            if split != "kfold" or splits:
-                raise
-            progress.note(
-                f"Cross-validation is left out, because too few pairs share no word with a fold. {error}."
-            )
-            continue
-        if not len(result.pairs):
-            progress.note(
-                f"The {split} part of {dataset.name} has no pair that the space knows, so it is left out."
-            )
-            continue
-        found.append(
-            _names(spec, dataset, split)
-            | summary(result)
-            | ({"controls": _controls(spec, split)} if controls else {})
+            columns = ranked(run.model, known, part.dataset.pairs.true, part.discovery) if len(known) else {}
+        trained = _was_trained_on(run, known)
+        if both_ways:
+            trained |= _was_trained_on(run, known.turned)
+        (folder / "outcome.json").write_text(
+            Outcome(known, columns | {"trained": trained}, len(offered)).to_json()
         )
-    return found
+
+    key = (VERSION, run.key, run.data.listing, part.dataset.fingerprint, *part[1:], holdout, swap)
+    return Outcome.from_json((cache.entry("outcome", key, build) / "outcome.json").read_bytes())
 
 
-def transfer_outcome(spec: Spec, dataset: Dataset) -> Outcome:
-    """The results of a model that learned from its own data, on the whole of another dataset."""
-    pairs = dataset.pairs if spec.kind == "classifier" else dataset.pairs.true
-    return tested(train(spec), dataset.fingerprint, lambda: pairs, lambda: dataset.pairs.true)
+def _pairs(part: Part, holdout: str, kind: Kind, true_only: bool = False) -> Pairs:
+    dataset = part.dataset
+    if part.transfer:
+        pairs = (
+            dataset.pairs[dataset.pairs.splits == part.split]
+            if dataset.protocol == "ranking"
+            else dataset.pairs
+        )
+        return pairs.true if true_only or kind == "predictor" else pairs
+    pairs = getattr(split(dataset, holdout), part.split)
+    if part.split == "train":
+        sample = set(sorted(set(pairs.keys[0]), key=lambda word: stable_share(word, "sample"))[:TRAIN_TERMS])
+        pairs = pairs[np.array([word in sample for word in pairs.keys[0]], bool)]
+    return pairs.true if true_only else as_examples(kind, dataset, pairs, dataset.taxonomy)
 
 
-def transfer_report(spec: Spec, dataset: Dataset) -> dict[str, Any]:
-    learned = {"trained_on": open_dataset(spec.data).name}
-    return _names(spec, dataset, "test") | summary(transfer_outcome(spec, dataset)) | learned
+def _swapped(true: Pairs, part: Part) -> Pairs:
+    """A swapped pair counts as false unless the data, or WordNet, says that it is true."""
+    tests = [follows(part.dataset.taxonomy), follows(wordnet())]
+    return swapped(true, lambda hyponym, hypernym: any(test(hyponym, hypernym) for test in tests))
 
 
-def _names(spec: Spec, dataset: Dataset, split: str) -> dict[str, Any]:
-    names = {"task": dataset.name, "model": spec.model, "space": open_space(spec.space).name, "split": split}
-    if MODELS[spec.kind][spec.model].reads_taxonomy and not (learned := open_dataset(spec.data)).is_wordnet:
-        consulted = "without this task's words" if learned.hides_its_words else "whole"
-        names["wordnet"] = consulted if spec.wordnet else "not used"
-    return names
+def _scored(score: Callable[[Pairs], np.ndarray], pairs: Pairs, both_ways: bool) -> Outcome:
+    columns = {"score": score(pairs)} | ({"reverse": score(pairs.turned)} if both_ways else {})
+    return Outcome(pairs, columns, len(pairs))[~np.isnan(np.maximum.reduce(list(columns.values())))]
 
 
-def _controls(spec: Spec, split: str) -> dict[str, dict[str, float]]:
-    name = CONTROLS[spec.kind]
-    controls = {name: metrics(outcome(spec.but(model=name, settings={}), split))}
-    if spec.kind == "classifier":
-        controls["swapped"] = metrics(outcome(spec, split, swap=True))
-    return controls
+def _was_trained_on(run: Run, pairs: Pairs) -> np.ndarray:
+    """Whether each pair is among the run's training pairs, true or false, or follows from the true ones."""
+    if not run.model.learns:
+        return np.zeros(len(pairs), bool)
+    listed = set(zip(*run.model.own_examples.keys, strict=True))
+    if (
+        run.spec.holdout != "none" or not run.dataset.is_wordnet
+    ):  # All of WordNet's pairs follow from its edges.
+        listed.update(zip(*run.data.parts.train.keys, strict=True))
+    implied = follows(run.taxonomy)
+    return np.array([pair in listed or implied(*pair) for pair in zip(*pairs.keys, strict=True)], bool)

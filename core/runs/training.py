@@ -1,7 +1,9 @@
 """Train once, then load."""
 
+import io
 import json
 import shutil
+import zipfile
 from collections import OrderedDict
 from dataclasses import dataclass, fields
 from functools import cached_property
@@ -18,6 +20,7 @@ from ..datasets.lists import Query
 from ..files import cache, progress
 from ..files.folders import ASSETS
 from ..files.saved import Item, Shelf
+from ..files.source import open_source
 from ..models import MODELS, Model, create, language
 from ..models.base import Base
 from ..spaces import Space
@@ -67,6 +70,10 @@ class Run:
         return self
 
     @property
+    def files(self) -> dict[str, bytes]:
+        return {file: (self.folder / file).read_bytes() for file in (WEIGHTS, HISTORY)}
+
+    @property
     def history(self) -> list[dict[str, Any]]:
         return json.loads((self.folder / HISTORY).read_bytes())
 
@@ -90,6 +97,8 @@ def plan(spec: Spec) -> Plan:
     if model.stand_in:
         others.append(language.fingerprint())
     recipe = [model.version, spec.kind, spec.model, settings, spec.seed, spec.holdout]
+    if spec.archive:
+        others.append(open_source(spec.archive).fingerprint)
     return Plan(data, model, base, cache.digest(recipe, data.fingerprints, others or False))
 
 
@@ -99,7 +108,7 @@ def _spec_of(base: Base, data: RunData) -> Spec:
         unseen = spec.data if data.dataset.hides_its_words else None
         return Spec(base.kind, base.model, base.space or spec.space, settings=base.settings, unseen=unseen)
     among = spec.among if base.kind == spec.kind else ()
-    return spec.but(kind=base.kind, model=base.model, settings=base.settings, among=among)
+    return spec.but(kind=base.kind, model=base.model, settings=base.settings, among=among, archive=None)
 
 
 def train(spec: Spec) -> Run:
@@ -110,6 +119,10 @@ def train(spec: Spec) -> Run:
     base = train(base_spec).model if base_spec else None
 
     def build(folder: Path) -> None:
+        if spec.archive:
+            with zipfile.ZipFile(io.BytesIO(open_source(spec.archive).data)) as archive:
+                archive.extractall(folder, [WEIGHTS, HISTORY])
+            return
         if kept := _kept(key):
             for file in (WEIGHTS, HISTORY):
                 shutil.copyfile(kept / file, folder / file)
@@ -145,7 +158,7 @@ def available(spec: Spec) -> Spec:
     stand_in = MODELS[spec.kind][spec.model].stand_in
     if stand_in and (reason := language.why_missing()):
         progress.note(f"{stand_in} answers in place of {spec.model}. {reason}")
-        return spec.but(model=stand_in)
+        return spec.but(model=stand_in, archive=None)
     return spec
 
 

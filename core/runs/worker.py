@@ -1,12 +1,19 @@
-"""The process behind a job: reads one call from standard input, and writes its events as JSON lines."""
+"""The process behind a job: reads one call from standard input, and writes its events as JSON lines.
+
+Its argument is the process id of the server.
+"""
 
 import importlib
 import json
 import os
 import sys
 import threading
+import time
 import traceback
 from collections.abc import Iterator
+from contextlib import suppress
+
+import psutil
 
 from ..files import cache, progress
 from ..files.errors import KindofError
@@ -23,17 +30,13 @@ def main() -> None:
         events.write(json.dumps(event, default=lambda _: None) + "\n")
         events.flush()
 
-    def end_with_server() -> None:
-        os.read(0, 1)
-        os._exit(1)
-
     def work() -> object:
         result = getattr(importlib.import_module(call["module"]), call["function"])(**call["arguments"])
         for row in result if isinstance(result, Iterator) else ():
             send({"row": row})
         return result
 
-    threading.Thread(target=end_with_server, daemon=True).start()
+    threading.Thread(target=_end_with, args=[int(sys.argv[1])], daemon=True).start()
     try:
         with progress.listening(send), cache.for_guest(call["guest"]):
             result = cache.despite_clearing(work)
@@ -43,6 +46,15 @@ def main() -> None:
     except Exception as error:
         traceback.print_exc()
         send({"error": f"Something went wrong inside kindof: {error!r}"})
+
+
+def _end_with(server: int) -> None:
+    """End this process when the server has. Waiting on standard input would hang numpy's import on Windows."""
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(server)
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.5)
+    os._exit(1)
 
 
 if __name__ == "__main__":

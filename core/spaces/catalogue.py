@@ -11,8 +11,10 @@ from ..files.errors import InputError
 from ..files.folders import data_folder
 from ..files.saved import UPLOAD
 from ..files.source import existing_file
+from . import in_memory
 from .encoder import EncoderSpace
-from .encoder_setup import MINILM, install_minilm, install_named
+from .encoder_setup import MINILM, install_minilm
+from .named_encoders import VERSION, install_named
 from .space import Space
 from .vector_files import metadata_beside, read_vectors
 from .word_space import Block, WordSpace
@@ -26,15 +28,16 @@ VECTOR_SUFFIXES = {".txt", ".vec", ".bin", ".gz", ".zip", ".tsv"}
 def open_space(space: str | Path) -> Space:
     """`minilm`, `glove-50` and so on, a vector file, an encoder's folder or hub name, or a saved space."""
     name = place = str(space)
+    if name.startswith(in_memory.PREFIX):
+        return in_memory.held(name)
     if saved.is_saved(place):
         item = saved.open_item(place)
         name, place = item.name, item.details.get("place") or str(item.folder / UPLOAD)
     if place == DEFAULT_SPACE:
         return _minilm()
     if place in GLOVE_SPACES:
-        return (
-            _glove(place) if not (local := data_folder() / _member(place)).is_file() else _file(name, local)
-        )
+        local = data_folder() / _member(place)
+        return _file(name, local) if local.is_file() else _glove(place)
     path = Path(place).expanduser()
     if path.is_dir():
         files = sorted(file for file in path.rglob("*") if file.suffix in (".json", ".safetensors", ".txt"))
@@ -70,7 +73,7 @@ def _minilm() -> Space:
 
 @lru_cache(2)
 def _encoder(name: str, place: str, fingerprint: str) -> Space:
-    return EncoderSpace(name, fingerprint, lambda folder: install_named(place, folder))
+    return EncoderSpace(name, cache.digest(VERSION, fingerprint), lambda folder: install_named(place, folder))
 
 
 @lru_cache(4)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,15 +18,32 @@ from .space import Space, Vocabulary
 
 # A GPU comes first, if onnxruntime is built for one. Small batches stay in a processor's cache.
 BATCH_TOKENS = {"CUDAExecutionProvider": 8192, "CPUExecutionProvider": 256}
-MOST_TOKENS = 128
+# From the tokens' states, as texts × tokens × width, to a vector for each text.
+POOLINGS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
+    "mean": lambda states: states.mean(axis=1),
+    "mean_sqrt_len_tokens": lambda states: states.sum(axis=1) / states.shape[1] ** 0.5,
+    "weightedmean": lambda states: np.average(
+        states, axis=1, weights=np.arange(states.shape[1], dtype="f") + 1
+    ),
+    "cls": lambda states: states[:, 0],
+    "lasttoken": lambda states: states[:, -1],
+    "max": lambda states: states.max(axis=1),
+}
 # For so many terms it pays to look them up in the vocabulary; and even to embed that first, once.
 LOOK_UP_FROM, BUILD_FROM = 2_000, 30_000
+
+
+class Settings(NamedTuple):
+    dimension: int = 0
+    pooling: str = "mean"
+    prompt: str = ""  # It goes in front of every text.
+    most_tokens: int = 128
 
 
 class Encoder:
     """Runs an ONNX model. Texts of equal length share a batch, so nothing is padded."""
 
-    def __init__(self, model: Path, tokenizer: Path, pooling: str) -> None:
+    def __init__(self, model: Path, tokenizer: Path, settings: Settings) -> None:
         import onnxruntime
         import tokenizers
 
@@ -38,8 +55,8 @@ class Encoder:
         self.batch_tokens = BATCH_TOKENS[self.session.get_providers()[0]]
         self.tokenizer = tokenizers.Tokenizer.from_file(str(tokenizer))
         self.tokenizer.no_padding()
-        self.tokenizer.enable_truncation(MOST_TOKENS)
-        self.pooling = pooling
+        self.tokenizer.enable_truncation(settings.most_tokens)
+        self.settings = settings
 
     def feed(self, tokens: list[list[int]]) -> dict[str, np.ndarray]:
         ids = np.array(tokens, np.int64)
@@ -47,12 +64,14 @@ class Encoder:
         return {wanted.name: inputs[wanted.name] for wanted in self.session.get_inputs()}
 
     def __call__(self, texts: Sequence[str]) -> np.ndarray:
-        tokens = [encoding.ids for encoding in self.tokenizer.encode_batch_fast(list(texts))]
+        prompted = [self.settings.prompt + text for text in texts]
+        # A tokenizer that adds no special tokens gives an empty text none at all.
+        tokens = [encoding.ids or [0] for encoding in self.tokenizer.encode_batch_fast(prompted)]
         batches = equal_batches(list(map(len, tokens)), lambda length: self.batch_tokens // length)
 
         def encode(rows: list[int]) -> np.ndarray:
             states: Any = self.session.run(None, self.feed([tokens[at] for at in rows]))[0]
-            return states[:, 0] if self.pooling == "cls" else states.mean(axis=1)
+            return POOLINGS[self.settings.pooling](states)
 
         vectors = np.vstack(in_parallel(encode, batches, "Embedding" if len(texts) > 5000 else ""))
         return unit(vectors[np.argsort(np.concatenate(batches))])
@@ -62,13 +81,13 @@ class EncoderSpace(Space):
     def __init__(self, name: str, fingerprint: str, install: Callable[[Path], None]) -> None:
         # Asked for each time, because the cache may be cleared meanwhile.
         self._folder = partial(cache.entry, "encoder", fingerprint, install)
-        self.settings = json.loads((self._folder() / "encoder.json").read_bytes())
-        self.name, self.fingerprint, self.dimension = name, fingerprint, self.settings["dimension"]
+        self.settings = Settings(**json.loads((self._folder() / "encoder.json").read_bytes()))
+        self.name, self.fingerprint, self.dimension = name, fingerprint, self.settings.dimension
 
     @cached_property
     def encoder(self) -> Encoder:
         folder = self._folder()
-        return Encoder(folder / "model.onnx", folder / "tokenizer.json", self.settings["pooling"])
+        return Encoder(folder / "model.onnx", folder / "tokenizer.json", self.settings)
 
     @cached_property
     def vocabulary(self) -> Vocabulary:

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -63,7 +64,7 @@ class Vocabulary:
 class Space(ABC):
     name: str
     fingerprint: str
-    dimension: int
+    dimension: int = 0
     notes: Sequence[str] = ()
 
     @property
@@ -94,7 +95,8 @@ class Space(ABC):
     def vocabulary_of(self, terms: Sequence[str]) -> Vocabulary:
         """These terms, spelled as given, as the words to search. Those without a vector are left out."""
         spellings = {key(term): term for term in reversed(terms)}
-        words = [word for word in reversed(spellings.values()) if self.knows([word])[0]]
+        distinct = list(reversed(spellings.values()))
+        words = list(compress(distinct, self.knows(distinct)))
         return Vocabulary(words, self.index(words), self._lengths(words))
 
     def _lengths(self, words: Sequence[str]) -> np.ndarray:

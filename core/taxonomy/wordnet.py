@@ -51,7 +51,7 @@ def _load(part: str) -> Taxonomy:
 
 def _read(part: str) -> Any:
     def build(folder: Path) -> None:
-        from .wordnet_source import write_snapshot
+        from .wordnet_snapshot import write_snapshot
 
         write_snapshot(folder)
 

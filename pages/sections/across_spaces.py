@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from core.api.evaluating import hypernymy_scores
-from core.api.preparing import ready_taxonomy
-from core.datasets import WORDNET
+from kindof.core.api.catalogue import WORDNET
+from kindof.core.api.comparing import hypernymy_scores
+from kindof.core.api.preparing import ready_taxonomy
+from kindof.core.api.similarity import Neighbour, overlap
 
 from ..widgets import choices
 from ..widgets.tables import downloads, table
@@ -27,7 +28,7 @@ def show() -> None:
         word and spaces and (taxonomy := ready("Neighbours", ready_taxonomy, default=True, data=WORDNET))
     ):
         return
-    found: dict[str, list[guesses.Row]] = {}
+    found: dict[str, list[Neighbour]] = {}
     for space, column in zip(spaces, st.columns(max(len(spaces), 3), gap="medium"), strict=False):
         with column, guarded():
             strong(options[space])
@@ -41,13 +42,7 @@ def show() -> None:
         "Overlap",
         "How many of the ten neighbours two spaces share. Each column is the space with that number.",
     )
-    words = {name: {near["term"].lower() for near in rows} for name, rows in found.items()}
-    shared = [
-        {"space": f"{number}. {name}"}
-        | {str(at): len(words[name] & other) for at, other in enumerate(words.values(), 1)}
-        for number, name in enumerate(words, 1)
-    ]
-    table(shared, "overlap", width="content")
+    table(overlap(found), "overlap", width="content")
     subheading(
         "Hypernymy scores",
         "The `offset` predictor and the `svm` classifier, on test words of WordNet that all these spaces know.",

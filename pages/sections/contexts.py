@@ -1,14 +1,9 @@
 """Spaces: what counts as a word's context."""
 
-from collections import defaultdict
-
 import streamlit as st
 
-from core.api.embedding import shared_contexts
-from core.corpus import conllu
-from core.corpus.contexts import dependency_contexts, window_contexts
-from core.corpus.reading import tokens
-from core.files.folders import ASSETS
+from kindof.core.api.embedding import contexts_in, shared_contexts
+from kindof.core.api.storage import ASSETS
 
 from ..widgets import choices
 from ..widgets.tables import table
@@ -43,19 +38,9 @@ def _in_a_sentence() -> None:
         text = st.text_area(
             "Its parse", example, height=130, max_chars=20_000, key="parse", persist_state="session"
         )
-        tree = next(conllu.trees(text.splitlines(), "the parse"), [])
-        linked = defaultdict(list)
-        for at, context in dependency_contexts(tree):
-            linked[at].append(context)
-        words = [token.word for token in tree if token.word]
-        more = [{"dependency contexts": ", ".join(linked[at])} for at, token in enumerate(tree) if token.word]
     else:
-        words = tokens(st.text_input("Its words", TYPED, max_chars=2000, key="sentence", **choices.KEPT))
-        more = [{}] * len(words)
-    rows = zip(words, window_contexts(words, window), more, strict=True)
-    table(
-        [{"word": word, "window contexts": ", ".join(near), **rest} for word, near, rest in rows], "contexts"
-    )
+        text = st.text_input("Its words", TYPED, max_chars=2000, key="sentence", **choices.KEPT)
+    table(contexts_in(text, window, parsed), "contexts")
 
 
 def _shared() -> None:
@@ -74,5 +59,8 @@ def _shared() -> None:
     left, right = st.columns(2)
     first = left.text_input("First word", "dog", key="first", max_chars=300, **choices.KEPT)
     second = right.text_input("Second word", "cat", key="second", max_chars=300, **choices.KEPT)
-    if (rows := remembered("Counting", shared_contexts, space=space, first=first, second=second)) is not None:
-        table(rows, "shared contexts") if rows else soft("They share no context.")
+    rows = remembered("Counting", shared_contexts, space=space, first=first, second=second)
+    if rows:
+        table(rows, "shared contexts")
+    elif rows is not None:
+        soft("They share no context.")

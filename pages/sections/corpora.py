@@ -4,13 +4,17 @@ from dataclasses import asdict
 
 import streamlit as st
 
-from core.api.embedding import embed_and_save, mine_and_save
-from core.corpus.reading import GLOSSES
-from core.corpus.recipe import METHODS, RANGES, Recipe
-from core.datasets.lists import read_pairs
-from core.files.saved import UPLOAD, open_item
-from core.files.source import open_source
-from core.runs.jobs import QUEUE
+from kindof.core.api.embedding import (
+    GLOSSES,
+    METHODS,
+    RANGES,
+    Recipe,
+    embed_and_save,
+    mine_and_save,
+    mined_pairs,
+)
+from kindof.core.api.jobs import QUEUE
+from kindof.core.api.storage import UPLOAD, open_item
 
 from ..widgets import choices
 from ..widgets.intake import uploader
@@ -109,11 +113,8 @@ def mining() -> None:
     found = st.session_state.setdefault("mined", {})
     found |= {job.call["arguments"]["corpus"]: job.result for job in show_jobs("mining")}
     if (mined := found.get(corpus)) in choices.named(shelf().items("pairs")):
-        _, read = read_pairs(open_source(mined))
+        pairs = mined_pairs(mined)
         with st.container(horizontal=True, vertical_alignment="center"):
-            soft(f"{len(read.rows):,} pairs, saved as the pair list “{open_item(mined).name}”.")
+            soft(f"{len(pairs):,} pairs, saved as the pair list “{open_item(mined).name}”.")
             choices.go("Score them", "your_data", pairs_file=mined)
-        table(
-            [dict(zip(read.names, cells, strict=False)) | {"count": int(cells[2])} for _, cells in read.rows],
-            "mined pairs",
-        )
+        table(pairs, "mined pairs")

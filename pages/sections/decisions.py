@@ -6,10 +6,10 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from core.api import auditing
-from core.api.placing import answering, as_record
-from core.api.reviewing import Choice, Review
-from core.files.source import Source
+from kindof.core.api import auditing
+from kindof.core.api.files import Source
+from kindof.core.api.placing import answering, as_record
+from kindof.core.api.reviewing import Choice, Review
 
 from ..widgets import tables
 from ..widgets.text import counted, guarded, notice, soft, strong

@@ -5,14 +5,13 @@ from typing import Any
 
 import streamlit as st
 
-from core.api import auditing, uploads
-from core.api.placing import MODELS, answering, as_record, is_taxonomy, place
-from core.api.reviewing import Review, add_batch, start_review
-from core.datasets.user_files import open_tree
-from core.files.saved import Item
-from core.files.source import open_source
-from core.placement.cases import KINDS
-from core.runs.jobs import QUEUE
+from kindof.core.api import auditing, uploads
+from kindof.core.api.files import open_source
+from kindof.core.api.inspecting import taxonomy_in
+from kindof.core.api.jobs import QUEUE
+from kindof.core.api.placing import MODELS, answering, is_taxonomy, place
+from kindof.core.api.reviewing import Review, add_batch, start_review
+from kindof.core.api.storage import Item
 
 from ..widgets import choices
 from ..widgets.frame import sections
@@ -49,7 +48,7 @@ def show() -> None:
     if not item:
         return None if shelf().items("taxonomy") else _example()
     if not (current := _review_of(item.reference)):
-        taxonomy = open_tree(open_source(item.reference)).taxonomy
+        taxonomy = taxonomy_in(item.reference)
         return sections("step", {"Tree": lambda: show_tree(taxonomy), "Audit": lambda: _audit(item)})
     st.progress(
         len(current.decisions) / len(current.rows),
@@ -73,11 +72,9 @@ def _example() -> None:
     with verdicts:
         if rows := remembered("The example", place, taxonomy=sample, terms=EXAMPLE, model="rerank"):
             shown = ("term", "verdict", "nearest concept", "score")
-            st.dataframe(
-                [{name: record[name] for name in shown} for record in map(as_record, rows)], hide_index=True
-            )
+            st.dataframe([{name: record[name] for name in shown} for record in rows.lines()], hide_index=True)
     with tree:
-        taxonomy = open_tree(open_source(sample)).taxonomy
+        taxonomy = taxonomy_in(sample)
         show_tree(taxonomy, focus=taxonomy.find("Apples")[0], term=EXAMPLE[0], verdict="new")
 
 
@@ -130,7 +127,7 @@ def _files() -> Item | None:
                 shelf().guest,
             )
             st.rerun()
-        last = open_tree(open_source(item.reference)).taxonomy.names[-1][0]
+        last = taxonomy_in(item.reference).names[-1][0]
         choices.go("Explore it", "explore", taxonomy=item.reference, word=last)
         choices.go("Plot it", "offsets", taxonomy=item.reference, view="families")
     return item
@@ -151,9 +148,9 @@ def _audit(item: Item) -> None:
         "How often verdict and target were right, for terms of each kind that were made from your own concepts:"
     )
     with st.container(horizontal=True, gap="large"):
-        for kind, found in trial.by_kind().items():
+        for found in trial.in_words():
             st.metric(
-                KINDS[kind].capitalize(),
+                found["terms that are"].capitalize(),
                 f"{found['right']:.0%}",
                 help=f"Of {found['n']} terms.",
                 width="content",

@@ -1,31 +1,29 @@
 """Explore: what the models and the space say of a word."""
 
-from typing import Any
+from collections.abc import Mapping
 
-import numpy as np
 import streamlit as st
 
-from core.api import lookup
-from core.api.predicting import evidence_in_words, predictions
-from core.api.preparing import DEFAULT_RUNS, ready_language_model, ready_model, ready_space
-from core.api.similarity import analogy, neighbours
-from core.api.terms import Spellings
-from core.datasets.lists import Query
-from core.evaluation.geometry import project
-from core.models import MODELS, language
-from core.runs.spec import Spec
-from core.runs.training import train
-from core.spaces import DEFAULT_SPACE, open_space
-from core.taxonomy import Taxonomy
+from kindof.core.api import lookup
+from kindof.core.api.catalogue import (
+    DEFAULT_SPACE,
+    Spec,
+    Taxonomy,
+    language_model_is_wanted,
+)
+from kindof.core.api.files import as_path
+from kindof.core.api.predicting import Hypernym, Prediction, predictions
+from kindof.core.api.preparing import DEFAULT_RUNS, ready_language_model, ready_model, ready_space
+from kindof.core.api.similarity import Neighbour, analogy, neighbours
+from kindof.core.api.terms import Query
+from kindof.core.api.word_map import word_map
 
-from ..figures.geometry import word_map
 from ..widgets import links
 from ..widgets.choices import KEPT
 from ..widgets.tables import plot
 from ..widgets.text import notice, soft, subheading
 from ..widgets.waiting import ready
 
-Row = dict[str, Any]
 MARKS = (
     "Marks compare each answer with the taxonomy: **direct** is a true parent, **ancestor** is higher up, "
     "and a **sibling** shares a parent."
@@ -39,38 +37,36 @@ def is_ready(spec: Spec, title: str, ask: str = "") -> bool:
 
 def await_language_model(wanted: Spec, shown: Spec) -> None:
     """Say which model has answered in the wanted one's place, and get the language model meanwhile."""
-    if not language.is_wanted():
+    if not language_model_is_wanted():
         return soft(f"These are the answers of {shown.model}, because the language model is switched off.")
     soft(f"These are the answers of {shown.model}, until the language model is ready.")
     ready(f"The answers of {wanted.model}", ready_language_model, default=True)
 
 
-def answers(taxonomy: Taxonomy, spec: Spec, query: Query, k: int, brief: str = "") -> Row:
+def answers(taxonomy: Taxonomy, spec: Spec, query: Query, k: int, brief: str = "") -> Prediction:
     """List a model's predictions, marked against the taxonomy. A `brief` list is known by that name."""
     row, senses = predictions(spec, [query], k)[0], taxonomy.find(query.term)
-    if "gloss" in row and brief:
-        soft(f"Model-written definition: {row['gloss']}")
-    elif "gloss" in row and (corrected := _corrected(query.term, row["gloss"])):
+    if row.gloss and brief:
+        soft(f"Model-written definition: {row.gloss}")
+    elif row.gloss and (corrected := _corrected(query.term, row.gloss)):
         row = predictions(spec, [Query(query.term, corrected)], k)[0]
-    if row.get("unsure") and not brief:
+    if row.unsure and not brief:
         advice = "" if query.definition else "A definition would help."
-        if "gloss" in row:
+        if row.gloss:
             advice = "Check the definition."
         notice(f"The model is unsure. {advice}", "warning")
 
-    def item(answer: Row) -> str:
-        concepts = [taxonomy.position[answer["id"]]] if "id" in answer else taxonomy.find(answer["term"])
+    def item(answer: Hypernym) -> str:
+        concepts = [taxonomy.position[answer.id]] if answer.id else taxonomy.find(answer.term)
         mark = lookup.relation(taxonomy, senses, concepts) if senses else ""
-        about = answer.get("definition") or " > ".join(answer.get("path", []))
-        link = links.link(answer["term"], answer.get("id", ""), about)
-        return links.line(link, mark, answer["score"], "" if brief else evidence_in_words(answer))
+        link = links.link(answer.term, answer.id or "", answer.definition or as_path(answer.path or []))
+        return links.line(link, mark, answer.score, "" if brief else answer.evidence_in_words())
 
-    links.show_list(map(item, row["hypernyms"]), f"answers {brief}")
-    seen = (
-        "It saw this term in training" if row["seen_in_training"] else "It did not see this term in training"
-    )
-    hidden = "; the term's own edges are hidden from its look-ups" * bool(senses and not brief)
-    soft(row.get("note") or f"{seen}{hidden}.")
+    links.show_list(map(item, row.hypernyms), f"answers {brief}")
+    seen = "It saw this term in training" if row.seen_in_training else "It did not see this term in training"
+    if senses and not brief:
+        seen += "; the term's own edges are hidden from its look-ups"
+    soft(row.note or f"{seen}.")
     return row
 
 
@@ -90,47 +86,27 @@ def _corrected(term: str, gloss: str) -> str:
     return corrected
 
 
-def geometry(chain: list[str], specs: dict[str, Spec], rows: dict[str, Row]) -> None:
-    """Plot the word, its chain, and the point that each model predicts."""
-    space = open_space(next(iter(specs.values())).space)
-    word = Spellings(space, chain[:1])[chain[0]]
-    if not space.knows([word])[0]:
-        return soft("The space has no vector for this word.")
-    chain = [word, *(above for above in chain[1:] if space.knows([above])[0])]
-
-    def point(name: str) -> np.ndarray:
-        if hasattr(MODELS["predictor"][name], "points"):
-            return train(specs[name]).model.points([word])[0]
-        weights = np.array([answer["score"] for answer in rows[name]["hypernyms"]]) ** 2 + 1e-9
-        return (
-            weights
-            @ space.embed([answer["term"] for answer in rows[name]["hypernyms"]])
-            / max(weights.sum(), 1e-9)
-        )
-
-    projection = project(np.vstack([space.embed(chain), *map(point, specs)]))
-    names = [*chain, *(f"predicted by {name}" for name in specs)]
-    records = [
-        {"point": name, "PC1": x, "PC2": y}
-        for name, (x, y, _) in zip(names, projection.coordinates.tolist(), strict=True)
-    ]
-    plot(word_map(projection, chain, list(specs)), "word map", lambda: records)
+def geometry(chain: list[str], predicted: Mapping[Spec, Prediction]) -> None:
+    if picture := word_map(chain, predicted):
+        plot(picture.figure, "word map", lambda: picture.lines)
+    else:
+        soft("The space has no vector for this word.")
 
 
-def nearest(taxonomy: Taxonomy, word: str, space: str, k: int = 8) -> list[Row]:
+def nearest(taxonomy: Taxonomy, word: str, space: str, k: int = 8) -> list[Neighbour]:
     """List the word's neighbours, each marked by its relation to the word in the taxonomy."""
     if not ready("Neighbours", ready_space, default=space == DEFAULT_SPACE, space=space):
         return []
-    row, senses = neighbours(word, k, space, exact=False)[0], taxonomy.find(word)
+    row, senses = neighbours([word], k, space, exact=False)[0], taxonomy.find(word)
 
-    def item(near: Row) -> str:
-        mark = lookup.relation(taxonomy, senses, taxonomy.find(near["term"])) if senses else ""
-        return links.line(links.link(near["term"]), mark, near["score"])
+    def item(near: Neighbour) -> str:
+        mark = lookup.relation(taxonomy, senses, taxonomy.find(near.term)) if senses else ""
+        return links.line(links.link(near.term), mark, near.score)
 
-    links.show_list(map(item, row["neighbours"]), f"neighbours {space}")
-    if "note" in row:
-        soft(row["note"])
-    return row["neighbours"]
+    links.show_list(map(item, row.neighbours), f"neighbours {space}")
+    if row.note:
+        soft(row.note)
+    return row.neighbours
 
 
 def analogies(word: str, space: str) -> None:
@@ -148,8 +124,8 @@ def analogies(word: str, space: str) -> None:
     if a and b and ready("The analogy", ready_space, default=space == DEFAULT_SPACE, space=space):
         found = analogy(a, b, c or word, 5, space, exact=False)
         links.show_list(
-            (links.line(links.link(near["term"]), score=near["score"]) for near in found["answers"]),
+            (links.line(links.link(near.term), score=near.score) for near in found.answers),
             "analogy",
         )
-        if "note" in found:
-            soft(found["note"])
+        if found.note:
+            soft(found.note)

@@ -1,15 +1,12 @@
 """Explore: is A a kind of B? The taxonomy's answer comes first, and the model's is a guess beside it."""
 
 from html import escape
-from typing import Any
 
 import streamlit as st
 
-from core.api import lookup
-from core.api.classifying import Scoring
-from core.runs.spec import Spec
-from core.runs.training import available
-from core.taxonomy import Taxonomy
+from kindof.core.api import lookup
+from kindof.core.api.catalogue import Spec, Taxonomy, available
+from kindof.core.api.classifying import ScoredPair, Scoring
 
 from ..widgets import links
 from ..widgets.choices import KEPT
@@ -61,11 +58,11 @@ def _known(taxonomy: Taxonomy, first: str, second: str, link: lookup.Link) -> No
     links.show(drawn + senses, "path between")
 
 
-def _guess(row: dict[str, Any], leads: bool) -> None:
-    if row["score"] is None:
-        return soft(row["note"])
-    verdict = "unsure" if row["unsure"] else "probably yes" if row["is_hypernym"] else "probably no"
-    guess = f"The guess of {row['model']}, at {row['score']:.2f}"
+def _guess(row: ScoredPair, leads: bool) -> None:
+    if row.score is None:
+        return soft(row.note or "")
+    verdict = "unsure" if row.unsure else "probably yes" if row.is_hypernym else "probably no"
+    guess = f"The guess of {row.model}, at {row.score:.2f}"
     if leads:
         strong(verdict.capitalize(), f"{guess}.")
     else:

@@ -1,17 +1,12 @@
 """Your data: score a list of pairs."""
 
-from typing import Any
-
 import streamlit as st
 
-from core.api import uploads
-from core.api.classifying import Scoring, scored_file
-from core.api.scored_lists import beside_own_columns
-from core.datasets import WORDNET
-from core.evaluation.metrics import metrics
-from core.files.saved import Item
-from core.models import MODELS
-from core.runs.spec import Spec
+from kindof.core.api import uploads
+from kindof.core.api.catalogue import MODELS, WORDNET, Spec
+from kindof.core.api.classifying import Scoring, scored_file
+from kindof.core.api.scored_lists import beside_own_columns
+from kindof.core.api.storage import Item
 
 from ..widgets import choices
 from ..widgets.intake import intake
@@ -82,8 +77,8 @@ def _results(scorings: list[Scoring]) -> None:
     if labelled:
         with right:
             subheading("Against your labels", about_metric("accuracy"))
-            table([_summary(scoring) for scoring in scorings], "metrics")
-            if "f1" not in metrics(first.outcome):
+            table([scoring.summary() for scoring in scorings], "metrics")
+            if "f1" not in first.summary():
                 soft("F1 and average precision need both true and false pairs.")
             subheading("Worst errors")
             table(
@@ -91,8 +86,3 @@ def _results(scorings: list[Scoring]) -> None:
                 "worst errors",
                 height=220,
             )
-
-
-def _summary(scoring: Scoring) -> dict[str, Any]:
-    found = {name: round(value, 3) for name, value in metrics(scoring.outcome).items()}
-    return {"model": scoring.run.spec.model, "n": len(scoring.outcome.pairs), **found}

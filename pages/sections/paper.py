@@ -4,8 +4,8 @@ from typing import Any
 
 import streamlit as st
 
-from core.api import paper
-from core.runs.jobs import QUEUE
+from kindof.core.api import paper
+from kindof.core.api.jobs import QUEUE
 
 from ..widgets import choices
 from ..widgets.tables import METRICS, table
@@ -30,9 +30,9 @@ def show() -> None:
             "Space", options, "paper_space", glove, width=320, help="The paper used GloVe, 50d to 300d."
         )
         arguments = {"spaces": space}
-        job = QUEUE.find(paper.reproduce, arguments)
+        job = QUEUE.find(paper.each_row, arguments)
         if st.button("Reproduce the three tables", type="primary", disabled=bool(job and job.active)):
-            job = QUEUE.submit("The paper's tables", paper.reproduce, arguments, "paper", shelf().guest)
+            job = QUEUE.submit("The paper's tables", paper.each_row, arguments, "paper", shelf().guest)
         soft(
             "Some minutes on GloVe 50d. Rows appear as they finish, and finished ones come from the cache next time."
         )

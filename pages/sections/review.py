@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
-from core.api.placing import ready_index
-from core.api.reviewing import Changes, Choice, Review
-from core.files.limits import TERM_CHARACTERS
+from kindof.core.api.files import TERM_CHARACTERS, as_path
+from kindof.core.api.placing import ready_index
+from kindof.core.api.reviewing import Changes, Choice, Review
 
 from ..widgets.text import guarded, notice, soft, strong
 from ..widgets.tree import show_tree
@@ -146,7 +146,7 @@ def _card(review: Review, row: int) -> dict[str, Any]:
 
 
 def _within(path: list[str]) -> str:
-    return f"in {' > '.join(path[-3:-1])}" if len(path) > 1 else ""
+    return f"in {as_path(path[-3:-1])}" if len(path) > 1 else ""
 
 
 def _put_off(review: Review, row: int) -> None:
@@ -156,7 +156,7 @@ def _put_off(review: Review, row: int) -> None:
 
 def _remarks(review: Review, row: int, found: dict[str, Any]) -> None:
     source = found.get("source")
-    if about := found.get("definition") or (source and " > ".join(source["path"])):
+    if about := found.get("definition") or (source and as_path(source["path"])):
         soft(about)
     if row in review.decisions:
         notice(f"Decided: {in_words(review, review.decisions[row])}.")

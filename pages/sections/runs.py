@@ -1,20 +1,24 @@
 """Train: jobs under way, and the runs that have been kept."""
 
-import io
-import json
-import zipfile
 from typing import Any
 
 import streamlit as st
 
-from core.api import uploads
-from core.api.trainings import dismiss, interrupted, start_training
-from core.evaluation.reports import flat, kept_epoch
-from core.files.saved import Damaged, Item, open_item
-from core.runs.jobs import Job
-from core.runs.training import HISTORY
+from kindof.core.api import uploads
+from kindof.core.api.jobs import Job
+from kindof.core.api.results import Rows
+from kindof.core.api.storage import Damaged, Item, open_item
+from kindof.core.api.training import (
+    archive_of,
+    dismiss,
+    history_of,
+    interrupted,
+    kept_epoch,
+    learning_curves,
+    reports_of,
+    start_training,
+)
 
-from ..figures.scores import learning_curves
 from ..widgets import choices
 from ..widgets.jobs import own_jobs, show_jobs
 from ..widgets.tables import METRICS, about_metric, downloads, plot, table
@@ -61,24 +65,22 @@ def _live(job: Job) -> None:
 
 
 def saved_run(item: Item) -> None:
-    spec, reports = item.details["spec"], item.details["reports"]
+    spec, reports = item.details["spec"], reports_of(item)
     settings = "".join(f", {name} {value}" for name, value in spec["settings"].items())
-    where = f" in {reports[0]['space']}, on {reports[0]['task']}" if reports else ""
+    where = f" in {reports[0].space}, on {reports[0].task}" if reports else ""
     soft(f"The {spec['kind']} {spec['model']}{where}, seed {spec['seed']}{settings}.")
     for note in item.details.get("notes", []):
         soft(note)
-    curves(json.loads((item.folder / HISTORY).read_bytes()), "saved")
-    rows = [
-        {name: value for name, value in flat(report).items() if name not in ("task", "model", "space")}
-        for report in reports
-    ]
-    table(rows, "scores", lambda: [flat(report, every_interval=True) for report in reports])
+    curves(history_of(item), "saved")
+    alike = ("task", "model", "space")
+    rows = [{name: value for name, value in report.line().items() if name not in alike} for report in reports]
+    table(rows, "scores", Rows(reports).lines)
     if any("paper_p@1" in row for row in rows):
         soft(f"p@k: {about_metric('p@')} paper_p@k: {METRICS['paper_p@']}")
     with st.container(horizontal=True, vertical_alignment="bottom"), guarded():
         _name_box(item)
         st.download_button(
-            "Download run", lambda: _archive(item), "run.zip", on_click="ignore", icon=":material/download:"
+            "Download run", lambda: archive_of(item), "run.zip", on_click="ignore", icon=":material/download:"
         )
         delete_button(item)
         choices.go(
@@ -88,6 +90,9 @@ def saved_run(item: Item) -> None:
             compared_kind=spec["kind"],
             first_run=item.reference,
         )
+    if not shelf().guest:
+        load = f'{spec["kind"].capitalize()}.load("{item.reference}")'
+        soft(f"Use it elsewhere with --model {item.reference}, or with {load}.")
 
 
 def _name_box(item: Item) -> None:
@@ -111,11 +116,3 @@ def delete_button(item: Item | Damaged) -> None:
         if st.button("Delete for good", key=f"really delete {item.reference}", type="primary"):
             uploads.delete(shelf(), item)
             st.rerun()
-
-
-def _archive(item: Item) -> bytes:
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w") as archive:
-        for file in sorted(item.folder.iterdir()):
-            archive.write(file, file.name)
-    return data.getvalue()

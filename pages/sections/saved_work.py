@@ -5,9 +5,8 @@ from typing import Any
 
 import streamlit as st
 
-from core.api.reviewing import Review
-from core.files import cache
-from core.files.saved import UPLOAD
+from kindof.core.api.reviewing import Review
+from kindof.core.api.storage import UPLOAD, cache, cache_use
 
 from ..widgets.tables import downloads
 from ..widgets.text import notice, soft, strong, subheading
@@ -46,8 +45,6 @@ def show() -> None:
             "Cache", "Vectors, indexes and trained models. All of it can be built again; saved work is apart."
         )
         with st.container(horizontal=True, vertical_alignment="center"):
-            soft(
-                f"{sum(entry.size for entry in cache.entries()) / 1e9:.2f} GB of at most {cache.cap() / 1e9:g}."
-            )
+            soft(f"{cache_use()}.")
             with st.popover("Clear the cache"):
                 st.button("Clear it; preparing again takes a few minutes", on_click=cache.clear)

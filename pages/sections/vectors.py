@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from core.api import uploads
-from core.files.saved import Item, open_item
-from core.files.source import Source
-from core.runs.jobs import QUEUE
-from core.spaces import DEFAULT_SPACE, GLOVE_SPACES, open_space
+from kindof.core.api import uploads
+from kindof.core.api.catalogue import DEFAULT_SPACE, GLOVE_SPACES, open_space
+from kindof.core.api.files import Source
+from kindof.core.api.jobs import QUEUE
+from kindof.core.api.storage import Item, open_item
 
 from ..widgets import choices
 from ..widgets.jobs import show_jobs

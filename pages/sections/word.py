@@ -2,16 +2,11 @@
 
 from html import escape
 
-from core.api import lookup
-from core.api.senses import rank_senses
-from core.files.words import close_spellings, key
-from core.spaces import DEFAULT_SPACE, open_space
-from core.taxonomy import Taxonomy
-from core.taxonomy.forms import PARTS_OF_SPEECH
+from kindof.core.api import lookup
+from kindof.core.api.catalogue import Taxonomy
+from kindof.core.api.senses import likeliest_first
 
-from ..figures.chain import chain_graph
 from ..widgets import links
-from ..widgets.choices import at_hand
 from ..widgets.text import soft, subheading
 from ..widgets.view import current
 
@@ -26,19 +21,17 @@ def senses(taxonomy: Taxonomy, word: str, context: str) -> int | None:
         "Click a sense to see its chain. Give a sentence, and they are ranked for it.",
     )
     if not readings:
-        close = ", ".join(map(links.link, close_spellings(word, taxonomy.senses.keys())))
+        close = ", ".join(map(links.link, lookup.spelled_alike(taxonomy, word)))
         links.show(
             escape(f"“{word}” is not in {taxonomy.name}.")
             + (f"<br>Close spellings: {close}" if close else ""),
             "senses",
         )
         return None
-    if lemmas := [lemma for lemma in dict.fromkeys(readings.values()) if lemma != key(word)]:
+    if lemmas := lookup.other_forms(taxonomy, word):
         soft(f"“{word}” is a form of “{'” and “'.join(lemmas)}”.")
-    shares: dict[int, float] = {}
-    if context and (space := at_hand(open_space, DEFAULT_SPACE)):
-        shares = rank_senses(taxonomy, space, list(readings), word, context)
-    order = list(shares or readings)
+    shares = likeliest_first(taxonomy, word, context)
+    order = list(shares)
     # A noun that the taxonomy lacks, such as podcast, gets a predicted chain unless a sense is clicked.
     is_new_noun = lookup.lacks_noun(taxonomy, word, context)
     clicked = (sense for sense in order if taxonomy.ids[sense] == current()["sense"])
@@ -58,13 +51,12 @@ def _sense(taxonomy: Taxonomy, word: str, sense: int, chosen: bool, share: float
     examples = "".join(f" “{example}”" for example in taxonomy.examples(sense)[: 3 if chosen else 0])
     item = links.line(
         f"<span><b>{names}</b>{f' → {above}' if above else ''}</span>",
-        PARTS_OF_SPEECH[taxonomy.pos[sense]] if taxonomy.pos[sense] != "n" else "",
+        lookup.part_of_speech(taxonomy, sense) if taxonomy.pos[sense] != "n" else "",
         share,
         taxonomy.definitions[sense] + examples,
     )
-    return item.replace(
-        "<li>", f'<li class="k-sense{" chosen" * chosen}" {links.target(word, taxonomy.ids[sense])}>', 1
-    )
+    classes = "k-sense chosen" if chosen else "k-sense"
+    return item.replace("<li>", f'<li class="{classes}" {links.target(word, taxonomy.ids[sense])}>', 1)
 
 
 def chain(
@@ -85,9 +77,7 @@ def chain(
         "Predicted chain" if new else "Chain",
         "Each word is a kind of the one above it. Dotted: an instance of it.",
     )
-    name = word if new else taxonomy.readings(word)[concept]
-    name = next((own for own in taxonomy.names[concept] if key(own) == name), name)
-    links.show(chain_graph(taxonomy, concept, links.target, name, new), "chain")
+    links.show(lookup.chain_svg(taxonomy, concept, word, new, links.target), "chain")
     if new:
         soft(f"The dashed step is a prediction. The rest is from {taxonomy.name}.")
     elif taxonomy.pos[concept] not in "nv":

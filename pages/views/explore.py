@@ -1,17 +1,16 @@
 import streamlit as st
 
-from core.api.preparing import PAPER_MODELS, ready_taxonomy
-from core.api.terms import as_queries
-from core.datasets import WORDNET
-from core.runs.spec import Spec
-from core.runs.training import available
-from pages.sections import guesses, pair_check
-from pages.sections import word as facts
-from pages.widgets import choices, view
-from pages.widgets.frame import heading
-from pages.widgets.tables import downloads
-from pages.widgets.text import guarded, soft, subheading
-from pages.widgets.waiting import ready
+from kindof.core.api.catalogue import WORDNET, Spec, available
+from kindof.core.api.predicting import Prediction
+from kindof.core.api.preparing import PAPER_MODELS, ready_taxonomy
+from kindof.core.api.terms import as_queries
+from kindof.pages.sections import guesses, pair_check
+from kindof.pages.sections import word as facts
+from kindof.pages.widgets import choices, view
+from kindof.pages.widgets.frame import heading
+from kindof.pages.widgets.tables import downloads
+from kindof.pages.widgets.text import guarded, soft, subheading
+from kindof.pages.widgets.waiting import ready
 
 heading("Explore", "What is this word a kind of? See what the taxonomy says, and what the models predict.")
 boxes = st.columns([3, 4, 1.6, 1.6, 1.4])
@@ -38,11 +37,11 @@ if (taxonomy := ready("The word's senses", ready_taxonomy, default=data == WORDN
 if not typed.strip():
     soft("Type a word, such as bass, oat milk or Portugal.")
     st.stop()
-query = as_queries(typed.strip(), context)[0]
+query = as_queries([typed.strip()], context)[0]
 wanted = Spec("predictor", model, space, data)
 spec = available(wanted)
 specs: dict[str, Spec] = {}  # Of the models that can answer.
-rows: dict[str, guesses.Row] = {}
+rows: dict[str, Prediction] = {}
 
 senses, chain, predicted, plotted = st.columns([3, 2.6, 3.2, 3], gap="medium")
 with senses:
@@ -55,7 +54,7 @@ with predicted, guarded():
         "Predicted hypernyms",
         f"Scores of `best` and `rerank` are probabilities; the others' are cosines. {guesses.MARKS}",
     )
-    if guesses.is_ready(spec, "Predictions", ask="Train it" * (data == WORDNET)):
+    if guesses.is_ready(spec, "Predictions", ask="Train it" if data == WORDNET else ""):
         specs[spec.model] = spec
 
 others = [name for name in PAPER_MODELS if name != model and (name != "nn" or not specs)]
@@ -86,17 +85,17 @@ if spec.model in specs:
             guesses.await_language_model(wanted, spec)
         rows = {spec.model: guesses.answers(taxonomy, spec, query, 6)} | rows
 if sense is None:
-    first: guesses.Row = next(iter(rows.get(spec.model, {}).get("hypernyms", [])), {})
-    guess = taxonomy.position.get(first.get("id", ""), next(iter(taxonomy.find(first.get("term", ""))), None))
+    main = rows.get(spec.model)
+    guess = main.first_concept(taxonomy) if main else None
     with chain:
-        path = facts.chain(taxonomy, query.term, None, guess, rows.get(spec.model, {}).get("unsure", False))
+        path = facts.chain(taxonomy, query.term, None, guess, bool(main and main.unsure))
 with plotted, guarded():
     subheading(
         "Geometry",
         "The word (blue), its chain (grey) and each model's predicted point, on their two main axes (PCA).",
     )
     if rows:
-        guesses.geometry(path, {name: specs[name] for name in rows}, rows)
+        guesses.geometry(path, {specs[name]: row for name, row in rows.items()})
     else:
         soft("The plot appears with the first prediction.")
 with checked, guarded():
@@ -104,16 +103,6 @@ with checked, guarded():
         taxonomy, query.term, Spec("classifier", "rerank" if model == "rerank" else "best", space, data)
     )
 with related:
-    records = [
-        {
-            "term": query.term,
-            "model": name,
-            "hypernym": answer["term"],
-            "score": answer["score"],
-            "id": answer.get("id"),
-        }
-        for name, row in rows.items()
-        for answer in row["hypernyms"]
-    ]
+    records = [{"model": name, **line} for name, row in rows.items() for line in row.lines()]
     if records:
         downloads("predictions", lambda: records, "all predictions")

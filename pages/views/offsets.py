@@ -1,24 +1,19 @@
-from collections import Counter
 from functools import partial
 from typing import Any
 
-import numpy as np
 import streamlit as st
 
-from core.api import offsets
-from core.api.preparing import ready_taxonomy
-from core.datasets import WORDNET
-from core.files.cache import digest
-from core.spaces import DEFAULT_SPACE, open_space
-from core.taxonomy import Taxonomy
-from pages.figures.geometry import arrow_map, offset_map, shown_rows
-from pages.figures.style import COLOURS
-from pages.widgets import choices
-from pages.widgets.choices import KEPT
-from pages.widgets.frame import heading
-from pages.widgets.tables import plot
-from pages.widgets.text import notice, soft, strong
-from pages.widgets.waiting import ready, remembered
+from kindof.core.api import offsets
+from kindof.core.api.catalogue import DEFAULT_SPACE, WORDNET, Taxonomy, open_space
+from kindof.core.api.files import as_path
+from kindof.core.api.preparing import ready_taxonomy
+from kindof.core.api.storage import cache
+from kindof.pages.widgets import choices
+from kindof.pages.widgets.choices import KEPT
+from kindof.pages.widgets.frame import heading
+from kindof.pages.widgets.tables import plot
+from kindof.pages.widgets.text import notice, soft, strong
+from kindof.pages.widgets.waiting import ready, remembered
 
 VIEWS = {
     "families": "Hypernyms and their hyponyms (paper's picture 1)",
@@ -26,11 +21,11 @@ VIEWS = {
     "subtree": "A subtree, level by level",
     "listed": "Every pair of the taxonomy or list",
 }
-# For each view: the words' label and examples, and the number's label, default and maximum.
+# For each view: the words' label and examples, and the number's label and maximum.
 ASKS = {
-    "families": ("Hypernyms, with commas between", "dog, metal, sport", "Hyponyms each", 8, 500),
-    "ladders": ("Words, with commas between", "dog, cat, elephant", "Levels", 4, 20),
-    "subtree": ("Top of the subtree", "carnivore", "Levels", 2, 20),
+    "families": ("Hypernyms, with commas between", "dog, metal, sport", "Hyponyms each", 500),
+    "ladders": ("Words, with commas between", "dog, cat, elephant", "Levels", 20),
+    "subtree": ("Top of the subtree", "carnivore", "Levels", 20),
 }
 
 
@@ -43,7 +38,7 @@ def _choose_senses(taxonomy: Taxonomy, senses: dict[str, list[int]]) -> dict[str
                 for word, some in list(ambiguous.items())[:20]:
                     strong(word)
                     options = {taxonomy.ids[sense]: _described(taxonomy, sense) for sense in some}
-                    key = f"sense_{digest(word, some[0])[:6]}"
+                    key = f"sense_{cache.digest(word, some[0])[:6]}"
                     chosen[word] = choices.choose(
                         "Sense", options, key, label_visibility="collapsed", width=480
                     )
@@ -56,7 +51,7 @@ def _choose_senses(taxonomy: Taxonomy, senses: dict[str, list[int]]) -> dict[str
 
 
 def _described(taxonomy: Taxonomy, sense: int, letters: int = 60) -> str:
-    above = " > ".join(taxonomy.path(sense)[-2 if taxonomy.lexical else -3 : -1])
+    above = as_path(taxonomy.path(sense)[-2 if taxonomy.lexical else -3 : -1])
     return " – ".join(
         filter(None, [f"a kind of {above}" if above else "a root", taxonomy.definitions[sense][:letters]])
     )
@@ -76,68 +71,43 @@ if taxonomy is None or not ready("The plot", open_space, default=space == DEFAUL
 
 words, number = "", 0
 if view in ASKS:
-    label, example, counted, usual, most = ASKS[view]
+    label, example, counted, most = ASKS[view]
     if data != WORDNET:
         example = offsets.example_words(taxonomy, view)
     words = boxes[1].text_input(label, example, key=f"{view}_{data[-6:]}", max_chars=2000, **KEPT)
-    number = boxes[2].number_input(counted, 1, most, usual, key=f"{view}_count", **KEPT)
+    number = boxes[2].number_input(counted, 1, most, offsets.NUMBERS[view], key=f"{view}_count", **KEPT)
 results, below = st.container(), st.container()
 with below:
     senses = _choose_senses(taxonomy, offsets.word_senses(view, words, data, space)) if view in ASKS else {}
-arguments: dict[str, Any] = {
-    "view": view,
-    "words": words,
-    "number": number,
-    "data": data,
-    "space": space,
-    "senses": senses,
-}
-if (layout := remembered("The plot", offsets.picture, [space], **arguments)) is None:
+arguments: dict[str, Any] = {"words": words, "view": view, "number": number, "senses": senses}
+if (
+    picture := remembered("The plot", offsets.offsets, [space], taxonomy=data, space=space, **arguments)
+) is None:
     st.stop()
-if layout.notes:
+if picture.notes:
     with results:
-        notice(" ".join(layout.notes), "warning")
+        notice(" ".join(picture.notes), "warning")
 
 figures = results.columns([6.5, 1, 1.3, 1, 2], vertical_alignment="center")
 with figures[0]:
-    strong(layout.finding())
-figures[1].metric(
-    "Pairs",
-    f"{len(layout.arrows):,}",
-    help=f"Those whose words the space knows, up to {offsets.MOST_ARROWS:,}.",
-)
+    strong(picture.finding)
+about = f"Those whose words the space knows, up to {offsets.MOST_ARROWS:,}."
+figures[1].metric("Pairs", f"{len(picture.layout.arrows):,}", help=about)
 with figures[2]:
-    by = choices.choose(
-        "Colour by",
-        {"branch": "branch", "level": "level"},
-        f"{view}_colour",
-        "level" if view == "ladders" else "branch",
+    colour = choices.choose(
+        "Colour by", {"branch": "branch", "level": "level"}, f"{view}_colour", picture.usual_colour
     )
 with figures[3]:
-    dimensions = int(choices.choose("Axes", {"2": "2D", "3": "3D"}, "axes"))
-labels = np.array(
-    [arrow.branch if by == "branch" else f"level {arrow.level}" for arrow in layout.arrows], object
-)
-largest = {name for name, _ in Counter(labels).most_common(len(COLOURS) - 1)}
-labels[[name not in largest for name in labels]] = "(the rest)"
-groups = {
-    name: np.flatnonzero(labels == name) for name in sorted(dict.fromkeys(labels), key="(the rest)".__eq__)
-}
+    axes = int(choices.choose("Axes", {"2": "2D", "3": "3D"}, "axes"))
 with figures[4]:
-    hidden = choices.choose_many("Hide", {name: name for name in groups}, "hide", [], placeholder="nothing")
-shown = [name for name in groups if name not in hidden]
-rows = shown_rows(groups, shown)
+    hide = choices.choose_many(
+        "Hide", {name: name for name in picture.groups(colour)}, "hide", [], placeholder="nothing"
+    )
 
 left, right = results.columns(2, gap="medium")
 with left:
     soft("Words, with an arrow from each hyponym to its hypernym. Each axis shows its share of the variance.")
-    plot(
-        arrow_map(layout, groups, shown, dimensions), "words", partial(layout.word_records, rows, dimensions)
-    )
+    plot(picture.figure(axes, colour, hide), "words", partial(picture.word_lines, axes, colour, hide))
 with right:
     soft("The offsets themselves, one point for each pair. Alike offsets lie close together.")
-    plot(
-        offset_map(layout, groups, shown, dimensions),
-        "offsets",
-        partial(layout.offset_records, rows, dimensions),
-    )
+    plot(picture.offsets_figure(axes, colour, hide), "offsets", partial(picture.lines, axes, colour, hide))

@@ -1,5 +1,5 @@
-from pages.sections import across_spaces, contexts, corpora, vectors
-from pages.widgets.frame import heading, sections
+from kindof.pages.sections import across_spaces, contexts, corpora, vectors
+from kindof.pages.widgets.frame import heading, sections
 
 heading(
     "Spaces", "Which kind of context captures “is a kind of” best? Make spaces, and set them side by side."

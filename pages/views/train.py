@@ -3,16 +3,14 @@ from typing import Any
 
 import streamlit as st
 
-from core.api.trainings import start_training
-from core.files.saved import open_item
-from core.models import MODELS, settings_of
-from core.runs.spec import Spec
-from core.runs.training import shipped_history
-from pages.sections import runs
-from pages.widgets import choices
-from pages.widgets.frame import heading
-from pages.widgets.text import guarded, soft, subheading
-from pages.widgets.visitor import shelf
+from kindof.core.api.catalogue import MODELS, Spec, settings_of
+from kindof.core.api.storage import open_item
+from kindof.core.api.training import shipped_history, start_training
+from kindof.pages.sections import runs
+from kindof.pages.widgets import choices
+from kindof.pages.widgets.frame import heading
+from kindof.pages.widgets.text import guarded, soft, subheading
+from kindof.pages.widgets.visitor import shelf
 
 SPLITS = {"test": "Train, dev and test", "kfold": "The same, and ten word-disjoint folds"}
 ABOUT_SPLITS = (

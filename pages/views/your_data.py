@@ -1,5 +1,5 @@
-from pages.sections import pair_lists, saved_work, vectors
-from pages.widgets.frame import heading, sections
+from kindof.pages.sections import pair_lists, saved_work, vectors
+from kindof.pages.widgets.frame import heading, sections
 
 heading("Your data", "Score your own pairs, bring your own vectors, and see your saved work.")
 sections(

@@ -1,23 +1,16 @@
 """Choosing a space, a dataset or a model. Choices are in the URL, and last across pages."""
 
-from collections.abc import Callable, Mapping
-from contextlib import suppress
-from typing import Any, TypeVar
+from collections.abc import Mapping
+from typing import Any
 
 import streamlit as st
 
-from core.datasets import TASKS, WORDNET, open_dataset
-from core.datasets.catalogue import DOWNLOADS
-from core.files import cache
-from core.files.errors import KindofError
-from core.files.saved import Item
-from core.models import MODELS, Kind
-from core.spaces import DEFAULT_SPACE, GLOVE_SPACES, open_space
+from kindof.core.api.catalogue import MODELS, TASKS, WORDNET, Kind, stock_spaces, stock_tasks
+from kindof.core.api.storage import Item
 
 from .view import go_to
 from .visitor import shelf
 
-T = TypeVar("T")
 KEPT: dict[str, Any] = {"bind": "query-params", "persist_state": "session"}
 ABOUT_SPACES = (
     "A space gives each term a vector. minilm is a sentence encoder and takes any term. Add more on Spaces."
@@ -69,26 +62,14 @@ def named(items: list[Item], taken: Mapping[str, str] = {}) -> dict[str, str]:
     return names
 
 
-def at_hand(open: Callable[[str], T], name: str) -> T | None:
-    """What the name opens, if that needs no download and no building."""
-    with suppress(KindofError), cache.building(False):
-        return open(name)
-    return None
-
-
 def spaces() -> dict[str, str]:
     """The spaces that need no download."""
-    stock = [DEFAULT_SPACE, *(name for name in GLOVE_SPACES if at_hand(open_space, name))]
     loaded = [item for item in shelf().items("space") if not item.details.get("loading")]
-    return named(loaded, {name: name for name in stock})
+    return named(loaded, {name: name for name in stock_spaces()})
 
 
-def datasets() -> dict[str, str]:
-    tasks = [
-        task
-        for task in TASKS
-        if task not in DOWNLOADS or not shelf().guest or at_hand(open_dataset, task) is not None
-    ]
+def datasets(for_training: bool = False) -> dict[str, str]:
+    tasks = stock_tasks(for_training, may_download=not shelf().guest)
     return named(shelf().items("pairs", "taxonomy"), {task: task for task in tasks})
 
 
@@ -102,8 +83,9 @@ def choose_taxonomy() -> str:
 
 
 def choose_data(key: str, default: str = WORDNET) -> str:
-    about = "\n".join(f"- `{task}`: {text}" for task, text in TASKS.items())
-    return choose("Data", datasets(), key, default, help=f"{about}\n\nAdd your own on Your data.")
+    options = datasets(for_training=True)
+    about = "\n".join(f"- `{task}`: {text}" for task, text in TASKS.items() if task in options)
+    return choose("Data", options, key, default, help=f"{about}\n\nAdd your own on Your data.")
 
 
 def choose_kind(key: str, default: Kind) -> Kind:

@@ -6,8 +6,7 @@ from contextlib import contextmanager
 import streamlit as st
 from threadpoolctl import threadpool_limits
 
-from core.files import cache
-from core.files.folders import ASSETS
+from kindof.core.api.storage import ASSETS, cache
 
 from .text import guarded, notice
 from .visitor import admit, shelf

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from core.api import uploads
-from core.files.saved import Item, open_item
-from core.files.source import Source
+from kindof.core.api import uploads
+from kindof.core.api.files import Source
+from kindof.core.api.storage import Item, open_item
 
 from .choices import choose, named
 from .text import guarded

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from core.runs.jobs import QUEUE, Job
+from kindof.core.api.jobs import QUEUE, Job
 
 from .text import notice
 from .visitor import shelf

@@ -7,16 +7,12 @@ from typing import Any
 
 import streamlit as st
 
-from core.api import uploads
-from core.api.inspecting import inspect
-from core.datasets.user_files import open_tree
-from core.files.errors import InputError
-from core.files.layout import Layout
-from core.files.saved import Item
-from core.files.source import Source, open_source
-from core.files.tables import Table
-from core.files.tables.grid import cell
-from core.files.tables.shapes import spread
+from kindof.core import InputError
+from kindof.core.api import uploads
+from kindof.core.api.files import Layout, Source, open_source
+from kindof.core.api.inspecting import first_rows, inspect, some_concepts
+from kindof.core.api.storage import Item
+from kindof.core.api.uploads import Table
 
 from .tables import table
 from .text import guarded, notice, soft, strong
@@ -76,11 +72,7 @@ def _labels_in_words(found: dict[str, Any]) -> str:
 
 def _details(item: Item, source: Source, found: dict[str, Any]) -> None:
     if found.get("kind") == "taxonomy":
-        taxonomy = open_tree(source).taxonomy
-        some = spread(range(len(taxonomy)), PREVIEW)
-        st.dataframe(
-            [{"id": taxonomy.ids[c], "path": " > ".join(taxonomy.path(c))} for c in some], hide_index=True
-        )
+        st.dataframe(some_concepts(source, PREVIEW), hide_index=True)
     if found.get("language"):
         _language(item, found["language"])
     elif item.kind != "taxonomy" or not found or found["form"] in FORMS:
@@ -131,11 +123,7 @@ def _table_layout(item: Item, source: Source, found: dict[str, Any]) -> None:
     if not (read := seen(layout)):
         return notice("There is no table with its header in this line.", "warning")
     names = [f"{at + 1}: {name}" if read.header else name for at, name in enumerate(read.names)]
-    rows = [
-        {"line": line} | {name: cell(cells, at)[:200] for at, name in enumerate(names)}
-        for line, cells in read.rows[:PREVIEW]
-    ]
-    st.dataframe(rows, hide_index=True)
+    st.dataframe(first_rows(read, names, PREVIEW), hide_index=True)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         layout["columns"] = _choose_columns(f"{key} {read.header_row}", roles, read, names, found)
         if "label" in layout["columns"]:

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from core.files.folders import ASSETS
+from kindof.core.api.storage import ASSETS
 
 from .view import current, go_to
 

@@ -7,7 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from core.files import export
+from kindof.core.api.files import export
 
 from .text import soft
 
@@ -26,6 +26,9 @@ METRICS = {
     "coverage": "The share of the items whose words the space knows. Only those are scored.",
     "swapped": "Control: true pairs against the same with their hypernyms swapped around. Chance is 0.5.",
     "hypernym-only": "Control: a model that never sees the first word.",
+    "in training": "Test pairs that were among the model's training pairs, or follow from them.",
+    "in WordNet": "Test pairs that follow from WordNet, which a pretrained model may have read.",
+    "others": "The test pairs that are in neither the training data nor WordNet.",
     "constant": "Control: the same answers for every word.",
 }
 

@@ -7,7 +7,8 @@ from typing import Literal
 
 import streamlit as st
 
-from core.files.errors import KindofError, NotReady
+from kindof.core import KindofError
+from kindof.core.api.jobs import NotReady
 
 
 def notice(text: str, tone: Literal["info", "warning", "error"] = "info") -> None:

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 
 import streamlit as st
 
-from core.files.folders import ASSETS
-from core.taxonomy import Taxonomy
+from kindof.core.api.catalogue import Taxonomy
+from kindof.core.api.storage import ASSETS
 
 _SCRIPT = (ASSETS / "tree.js").read_text("utf-8")
 _HTML = """<div class="k-tree"><input type="search" placeholder="Search the taxonomy" aria-label="Search the taxonomy">

@@ -12,10 +12,8 @@ import streamlit as st
 from streamlit.runtime import get_instance
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from core.files import guests
-from core.files.network import is_loopback
-from core.files.saved import Shelf
-from core.runs.jobs import QUEUE
+from kindof.core.api.jobs import QUEUE
+from kindof.core.api.storage import Shelf, guests, is_loopback
 
 COOKIE = "kindof_guest"
 _SET_COOKIE = """export default ({ data }) => {

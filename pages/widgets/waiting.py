@@ -6,13 +6,11 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from core.api.preparing import STAGES, stages
-from core.files import cache
-from core.files.errors import NotReady
-from core.runs.jobs import QUEUE, Job
-from core.spaces import open_space
+from kindof.core.api.catalogue import at_hand, open_space
+from kindof.core.api.jobs import QUEUE, Job, NotReady
+from kindof.core.api.preparing import STAGES, stages
+from kindof.core.api.storage import cache
 
-from .choices import at_hand
 from .text import notice, soft
 from .visitor import shelf
 

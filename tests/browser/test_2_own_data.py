@@ -9,7 +9,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from benchmarks.browser import enter, server, settle
-from core.files.folders import ASSETS
+from kindof.core.files.folders import ASSETS
 
 from .actions import cell, choose, download, press, upload
 

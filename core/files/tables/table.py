@@ -90,6 +90,13 @@ class Table:
     def headed(self, aliases: Sequence[str]) -> list[int]:
         return [at for alias in aliases for at, header in enumerate(self.headers) if header == alias]
 
+    def position(self, name: str) -> int | None:
+        """Of the column that a user means by a header, or by a number from 1."""
+        exact = [at for at, header in enumerate(self.names) if header == name]
+        if found := exact or self.headed([plain(name) or name]):
+            return found[0]
+        return int(name) - 1 if name.isdecimal() and int(name) else None
+
     def assign_by_header(self, roles: Roles) -> None:
         for role, aliases in roles.items():
             self.assign(role, self.headed(aliases))
@@ -225,11 +232,8 @@ def _take_roles(table: Table) -> None:
             raise InputError(
                 f"“{role}” is no role. The roles are {', '.join(ROLES.split())}, level1, level2 and so on."
             )
-        exact = [at for at, header in enumerate(table.names) if header == name]
-        if found := exact or table.headed([plain(name) or name]):
-            table.columns[role] = found[0]
-        elif name.isdecimal() and int(name):
-            table.columns[role] = int(name) - 1
+        if (at := table.position(name)) is not None:
+            table.columns[role] = at
         elif name != "none":
             raise InputError(f"there is no column “{name}”, only {', '.join(table.names)}", table.file)
     if max(table.columns.values(), default=0) >= table.width:

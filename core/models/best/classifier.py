@@ -1,6 +1,7 @@
 """The `best` classifier: a logistic regression on the verdict of `rerank` and the language model's scores."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -32,7 +33,7 @@ class Features(NamedTuple):
     association: np.ndarray
     familiarity: (
         np.ndarray
-    )  # The hyponym's prior. With its length, this shows whether the model knows the word.
+    )  # The hyponym's prior. With its length, it shows whether the model knows the word.
     length: np.ndarray
 
 
@@ -56,12 +57,10 @@ class BestClassifier(Classifier):
         for part in progress.batches(len(pairs), BATCH, "Asking the language model"):
             hyponyms, hypernyms = (keys[part].tolist() for keys in pairs.keys)
             asked = list(zip(hyponyms, hypernyms, strict=True))
+            first, second = map(self.material.space.embed_texts, (hyponyms, hypernyms))
             features = Features(
                 rerank=np.log(chances[part] / (1 - chances[part])),
-                cosine=5
-                * (
-                    self.material.space.embed_texts(hyponyms) * self.material.space.embed_texts(hypernyms)
-                ).sum(axis=1),
+                cosine=5 * (first * second).sum(axis=1),
                 ending=np.array([lexical.ends_in(x, h) for x, h in asked]),
                 likelihood=language.likelihood(asked),
                 prior=language.prior(hypernyms),
@@ -77,9 +76,9 @@ class BestClassifier(Classifier):
         from sklearn.linear_model import LogisticRegression
 
         data = self.material
-        if not data.labelled and data.taxonomy.lexical:
+        if len(self.own_examples):
             # Another seed, so that these are not the pairs that rerank has learned from.
-            parts = [everyday_pairs(), training_pairs(data.taxonomy, LEXICON_CONCEPTS, data.seed + 1)]
+            parts = [self.own_examples, training_pairs(data.taxonomy, LEXICON_CONCEPTS, data.seed + 1)]
             weights = np.repeat([1, LEXICON_WEIGHT], list(map(len, parts)))
         else:
             parts = [data.train[np.random.default_rng(data.seed).permutation(len(data.train))[:MOST_PAIRS]]]
@@ -93,6 +92,11 @@ class BestClassifier(Classifier):
             np.r_[labels * weights, (1 - labels) * weights],
         )
         return {"slopes": fitted.coef_[0], "shift": fitted.intercept_}
+
+    @cached_property
+    def own_examples(self) -> Pairs:
+        on_lexicon = not self.material.labelled and self.material.taxonomy.lexical
+        return everyday_pairs() if on_lexicon else Pairs.from_rows([])
 
     def builds_on(self, data: TrainingData) -> Base:
         return Base("classifier", "rerank", {"epochs": self.epochs})

@@ -7,6 +7,7 @@ from itertools import chain
 
 import numpy as np
 
+from ...datasets import Pairs
 from ...datasets.lists import Query
 from ...files import progress
 from ...files.words import key
@@ -149,5 +150,9 @@ class BestPredictor(Predictor):
     def _everyday(self) -> EverydayTerms:
         return EverydayTerms(everyday_queries(self.index), self.weights["everyday"])
 
-    def saw(self, term: str) -> bool:
-        return self.base.saw(term) or key(term) in self._everyday.terms
+    @cached_property
+    def own_examples(self) -> Pairs:
+        queries = everyday_queries(self.index)
+        return Pairs.from_rows(
+            (one.query.term, self.index.labels[up]) for one in queries for up in one.labels
+        )

@@ -29,11 +29,6 @@ def define(terms: Sequence[str]) -> list[Line]:
     return [Line(line.text.removesuffix("."), line.confidence) for line in lines]
 
 
-def score(pairs: Sequence[Pair]) -> np.ndarray:
-    """For each pair, how strongly the model holds X to be a kind of H. Higher is likelier."""
-    return likelihood(pairs) - prior([h for _, h in pairs]) / 2
-
-
 def likelihood(pairs: Sequence[Pair]) -> np.ndarray:
     """The log-probability of H after "X is a type of"."""
     return np.array([chances[0] for chances in likelihoods([(x, [h]) for x, h in pairs])])

@@ -9,7 +9,6 @@ import numpy as np
 from ...datasets.lists import Query
 from ...files import progress
 from ...files.errors import InputError
-from ...files.words import key
 from ...spaces import DEFAULT_SPACE
 from ..base import Answer, Base, Predictor, TrainingData, Weights, setting
 from .background import Background
@@ -86,7 +85,3 @@ class RerankPredictor(Predictor):
     @cached_property
     def background(self) -> Background:
         return Background(self.index, self.base.index)
-
-    def saw(self, term: str) -> bool:
-        taxonomy = self.material.taxonomy
-        return any(taxonomy.parents[sense] for sense in taxonomy.senses.get(key(term), ()))

@@ -8,6 +8,7 @@ import numpy as np
 from ...files import progress
 from ..base import Weights
 from ..network import Training, apply, in_low_precision, layers, seeded, sigmoid, train
+from ..ranks import first_ranks, rank_scores
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -143,7 +144,7 @@ def _fit(
                 torch.as_tensor(dev.labels),
             )
             hits = (t == 1).gather(1, y.argsort(dim=1, descending=True))
-            reciprocal = (hits / torch.arange(1, hits.shape[1] + 1)).amax(dim=1)
+            reciprocal = rank_scores(first_ranks(hits.cpu().numpy()))["mrr"]
             return {"dev loss": loss(y, t).item(), "dev MRR": reciprocal.mean().item()}
 
         return {"rule": rule} | train(network, batch_loss, count, settings, check if dev else None, "ranker")

@@ -6,11 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import plotly.graph_objects as go
 
-from core.api.offsets import Layout
-from core.evaluation.geometry import Projection
-from core.files.words import key
-from core.spaces.search import unit
-
+from ..evaluation.geometry import Projection
+from ..evaluation.offsets import OffsetLayout
+from ..files.words import key
+from ..spaces.search import unit
 from .labels import FONT, place_labels
 from .strokes import strokes
 from .style import COLOURS, GREY, SYMBOLS, colour, figure, literal
@@ -62,7 +61,7 @@ def word_map(projection: Projection, chain: Sequence[str], models: Sequence[str]
 
 
 def offset_map(
-    layout: Layout, groups: dict[str, np.ndarray], shown: Sequence[str], dimensions: int
+    layout: OffsetLayout, groups: dict[str, np.ndarray], shown: Sequence[str], dimensions: int
 ) -> go.Figure:
     """One point for each pair: its hypernym's vector minus its hyponym's."""
     points, look = layout.offsets.coordinates, _Look(dimensions, len(layout.arrows) > LIGHT)
@@ -78,7 +77,7 @@ def offset_map(
 
 
 def arrow_map(
-    layout: Layout, groups: dict[str, np.ndarray], shown: Sequence[str], dimensions: int
+    layout: OffsetLayout, groups: dict[str, np.ndarray], shown: Sequence[str], dimensions: int
 ) -> go.Figure:
     """The words, with an arrow from each hyponym to its hypernym."""
     points, look = layout.words.coordinates, _Look(dimensions, len(layout.arrows) > LIGHT)

@@ -10,7 +10,7 @@ import openpyxl
 import pytest
 
 from kindof.core.datasets import open_dataset
-from kindof.core.datasets.catalogue import DOWNLOADS
+from kindof.core.datasets.published import ADDRESSES
 from kindof.core.files.folders import PROJECT
 
 
@@ -188,9 +188,8 @@ def test_a_benchmark_is_found_in_the_data_folder_and_a_download_is_checked(
     pairs = open_dataset(toy["labelled"]).pairs
     content = json.dumps(list(zip(pairs.hyponyms, pairs.hypernyms, pairs.labels, strict=True)))
     monkeypatch.setenv("KINDOF_DATA", str(tmp_path))
-    monkeypatch.setitem(
-        DOWNLOADS, "weeds-bless", ("bless.json", write("other.json", content).as_uri(), "0" * 64)
-    )
+    monkeypatch.setitem(ADDRESSES, "weeds", tmp_path.as_uri())
+    write("BLESS_ent-pairs.json", content)
     command = (
         "evaluate",
         "weeds-bless",
@@ -203,8 +202,9 @@ def test_a_benchmark_is_found_in_the_data_folder_and_a_download_is_checked(
         "--json",
     )
     status, _, message = kindof(*command)
-    assert (status, f"Save the original as {tmp_path}/bless.json" in message) == (1, True)
-    write("bless.json", content)
+    assert (status, f"Save the original as {tmp_path}/weeds/BLESS_ent" in message) == (1, True)
+    (tmp_path / "weeds").mkdir()
+    write("weeds/BLESS_ent-pairs.json", content)
     assert kindof(*command)[1][0]["n"] == 720
 
 
@@ -234,7 +234,7 @@ def test_reproduce_sets_our_figures_beside_the_published_ones(kindof, write):
         (["classify", "."], "cannot be read"),
         (["neighbours", "dog", "--space", "glove"], "is no space"),
         (["neighbours", "dog", "--space", "missing/vectors.txt"], "cannot be read"),
-        (["evaluate", "bless"], "neither a file nor a task"),
+        (["evaluate", "blessed"], "neither a file nor a task"),
         (["neighbours", "dog", "--space", "a.tsv", "--out", "a.tsv"], "would be overwritten"),
         (
             ["grow", "a.txt", "--terms", "b.txt", "--out", "c.txt", "--threshold", 50],

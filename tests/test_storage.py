@@ -10,7 +10,7 @@ import time
 import pytest
 
 from kindof.core import neighbours
-from kindof.core.api.evaluating import train_and_save
+from kindof.core.api.training import train_and_save
 from kindof.core.api.uploads import add_upload, add_vectors, delete, load_space, sample
 from kindof.core.files import cache
 from kindof.core.files.errors import InputError, NotReady, StorageError

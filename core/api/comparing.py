@@ -50,14 +50,14 @@ class Comparison(Rows[Report]):
         return intervals(list(self.outcomes), values, bounds, self.metric)
 
     def differences(self, metric: str = "") -> Rows[Record]:
-        """For every two models, the paired bootstrap. A difference is `clear` when its interval leaves out 0."""
+        """For every two models, the paired bootstrap. A difference is `significant` when its interval leaves out 0."""
         if (metric := metric or self.metric) not in self[0].metrics:
             raise InputError(f"“{metric}” is no metric here. There are {', '.join(self[0].metrics)}.")
         rows: Rows[Record] = Rows()
         for (one, other), gaps in self._gaps.items():
             gap = gaps[metric]
             figures = {name: round(value, 4) for name, value in gap._asdict().items()}
-            rows.append(Record(model=other, minus=one, **figures, clear=gap.low > 0 or gap.high < 0))
+            rows.append(Record(model=other, minus=one, **figures, significant=gap.low > 0 or gap.high < 0))
         return rows
 
     def disagreements(self) -> Rows[Record]:
@@ -156,7 +156,7 @@ def compare(
     The arguments are those of `evaluate`. The split is `kfold` where the task has it, and otherwise `test`.
 
     >>> result = compare("assets/samples/pairs.csv", ["majority", "svm"])
-    >>> result.differences()[0].clear
+    >>> result.differences()[0].significant
     True
     """
     setup = set_up(task, models, scores, space, train, candidates, wordnet, seed)

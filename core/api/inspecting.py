@@ -112,7 +112,7 @@ def inspect(file: File, kind: str | None = None) -> Inspection:
     """How a file is read: its `kind`, `form`, `columns`, what it holds, and what was skipped.
 
     >>> inspect("assets/samples/shop.txt").roots
-    ['Groceries', 'Home', 'Leisure']
+    ['Clothing', 'Groceries', 'Home', 'Leisure']
     """
     source = open_source(file)
     kind = kind or kind_of_file(source)

@@ -23,7 +23,7 @@ class Spec:
     wordnet: bool = True  # As background knowledge, for other data.
     unseen: str | None = None  # A task whose words are removed from the data.
     # Spaces that it is compared with: only what all of them know is asked or answered.
-    among: Sequence[str] = field(default=(), hash=False)
+    among: Sequence[str] = ()
     archive: str | None = None  # A file with the weights to use, in place of training; see `archives.py`.
 
     def __post_init__(self) -> None:
@@ -36,6 +36,7 @@ class Spec:
         given = {name: getattr(model, name) for name in sorted(self.settings)}
         changed = {name: value for name, value in given.items() if value != settings_of(model)[name].default}
         object.__setattr__(self, "settings", changed)
+        object.__setattr__(self, "among", tuple(self.among))  # JSON makes a list of it.
 
     @classmethod
     def saved(cls, fields: Mapping[str, Any]) -> "Spec":

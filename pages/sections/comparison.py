@@ -51,7 +51,7 @@ def _scores(comparison: Comparison) -> None:
     if differences := comparison.differences():
         strong(
             f"Paired differences in {comparison.metric}",
-            "A difference is clear when its 95% interval leaves out 0.",
+            "A difference is significant when its 95% interval leaves out 0.",
         )
         table(differences, "differences")
     if comparison.is_scored:

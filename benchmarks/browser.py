@@ -4,7 +4,7 @@ import shutil
 import socket
 import subprocess
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 from urllib.request import urlopen
@@ -23,26 +23,19 @@ class Server(NamedTuple):
 
 
 @contextmanager
-def server(*options: str) -> Iterator[Server]:
+def server(*options: str, start: Sequence[object] = ("bash", PROJECT / "run", "--port")) -> Iterator[Server]:
+    """`start` is the command, up to its port's number."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    url, start = f"http://localhost:{port}", time.perf_counter()
-    command = [
-        "env",
-        "STREAMLIT_SERVER_HEADLESS=true",
-        "bash",
-        str(PROJECT / "run"),
-        "--port",
-        str(port),
-        *options,
-    ]
+    url, began = f"http://localhost:{port}", time.perf_counter()
+    command = ["env", "STREAMLIT_SERVER_HEADLESS=true", *map(str, start), str(port), *options]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         try:
-            while process.poll() is None and time.perf_counter() - start < 900:
+            while process.poll() is None and time.perf_counter() - began < 900:
                 with suppress(OSError), urlopen(f"{url}/_stcore/health"):
                     break
                 time.sleep(0.05)
-            yield Server(url, process.pid, time.perf_counter() - start)
+            yield Server(url, process.pid, time.perf_counter() - began)
         finally:
             process.kill()
 

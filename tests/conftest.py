@@ -1,4 +1,7 @@
-"""The tests start from an empty cache. Set KINDOF_TEST_HOME to a folder to keep one between runs."""
+"""The tests start from an empty cache. Set KINDOF_TEST_HOME to a folder to keep one between runs.
+
+With --quick, WordNet is a miniature, there is no language model, and the tests marked `full` are left out.
+"""
 
 import csv
 import json
@@ -11,19 +14,40 @@ import pytest
 from hypothesis import settings
 
 from kindof.core.cli import main
-from kindof.core.files.folders import ASSETS, saved_folder
+from kindof.core.files.folders import ASSETS, cache_folder, saved_folder
+from kindof.core.taxonomy.wordnet import snapshot_folder
+from tests.miniatures import install_wordnet
 
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="only the tests that a miniature WordNet serves")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("quick"):
+        items[:] = [item for item in items if not item.get_closest_marker("full")]
+
+
+def pytest_ignore_collect(collection_path, config):
+    return True if config.getoption("quick") and collection_path.name == "browser" else None
+
+
 @pytest.fixture(scope="session", autouse=True)
-def home(tmp_path_factory):
-    os.environ["KINDOF_HOME"] = os.environ.get("KINDOF_TEST_HOME") or str(tmp_path_factory.mktemp("home"))
+def home(tmp_path_factory, pytestconfig):
+    quick = pytestconfig.getoption("quick")
+    real = snapshot_folder() if quick else None  # From the developer's own cache.
+    kept = None if quick else os.environ.get("KINDOF_TEST_HOME")
+    os.environ["KINDOF_HOME"] = kept or str(tmp_path_factory.mktemp("home"))
     os.environ.pop("KINDOF_DATA", None)
     shutil.rmtree(saved_folder(), ignore_errors=True)
+    if quick:
+        os.environ["KINDOF_LANGUAGE_MODEL"] = "none"
+        install_wordnet(real)
     yield
-    if "KINDOF_TEST_HOME" not in os.environ:
+    if not kept:
         shutil.rmtree(os.environ["KINDOF_HOME"])
 
 
@@ -31,6 +55,15 @@ def home(tmp_path_factory):
 def own_home(tmp_path, monkeypatch):
     monkeypatch.setenv("KINDOF_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture
+def home_with_wordnet(request):
+    """A home of the test's own, in which WordNet need not be read again."""
+    snapshot = snapshot_folder()
+    home = request.getfixturevalue("own_home")
+    shutil.copytree(snapshot, cache_folder() / snapshot.name)
+    return home
 
 
 @pytest.fixture

@@ -1,15 +1,22 @@
 """A miniature WordNet and a miniature language model, on which every part trains in seconds."""
 
+import json
+import re
+import shutil
 from dataclasses import dataclass
 from functools import cache
 
 import pytest
 
 from kindof.core.datasets import Pairs
+from kindof.core.files.cache import entry
+from kindof.core.files.folders import ASSETS
 from kindof.core.models.language import prompts
 from kindof.core.spaces import Space
 from kindof.core.taxonomy import Taxonomy, wordnet_nouns
 from kindof.core.taxonomy.edit import subset
+from kindof.core.taxonomy.wordnet import KEY
+from kindof.core.taxonomy.wordnet_snapshot import as_columns
 
 BRANCHES = ["carnivore.n.01", "edible_fruit.n.01", "furniture.n.01", "musical_instrument.n.01"]
 
@@ -21,6 +28,23 @@ def lexicon():
     tops = [nouns.position[id] for id in BRANCHES]
     below = [concept for concept, steps in nouns.descendants(tops).items() if steps <= 2]
     return subset(nouns, sorted({*tops, *below, *nouns.ancestors(tops)}))
+
+
+def install_wordnet(real):
+    """In place of WordNet, put the senses of the samples' words in the cache, with all that is above them."""
+    whole = Taxonomy(**json.loads((real / "all.json").read_bytes()))
+    texts = (file.read_text("utf-8") for file in (ASSETS / "samples").iterdir())
+    words = set(re.findall(r"[a-z]+", " ".join(texts).lower()))
+    concepts = {concept for word in words for concept in whole.find(word)}
+    small = subset(whole, sorted({*concepts, *whole.ancestors(concepts)}))
+
+    def build(folder):
+        shutil.copytree(real, folder, dirs_exist_ok=True)
+        nouns = subset(small, list(range(small.pos.count("n"))))
+        for part, taxonomy in {"all": small, "nouns": nouns}.items():
+            (folder / f"{part}.json").write_text(json.dumps(as_columns(taxonomy)))
+
+    entry("wordnet", KEY, build)
 
 
 @dataclass

@@ -16,6 +16,8 @@ from kindof.core.runs.training import SHIPPED, plan, train
 from kindof.core.taxonomy import wordnet
 from kindof.core.taxonomy.wordnet import slurs
 
+pytestmark = pytest.mark.full
+
 STORED = json.loads(Path(__file__).with_name("stored_scores.json").read_text("utf-8"))
 
 

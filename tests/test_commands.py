@@ -208,6 +208,7 @@ def test_a_benchmark_is_found_in_the_data_folder_and_a_download_is_checked(
     assert kindof(*command)[1][0]["n"] == 720
 
 
+@pytest.mark.full
 def test_reproduce_sets_our_figures_beside_the_published_ones(kindof, write):
     words = sorted(open_dataset("wordnet-monosemous").pairs[:3000].words)
     space = write(

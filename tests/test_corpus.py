@@ -41,6 +41,7 @@ PARSED = "\n".join(
     ("method", "context"),
     [("ppmi", "window"), ("ppmi", "dependency"), ("skipgram", "window"), ("cbow", "window")],
 )
+@pytest.mark.full
 def test_words_that_share_contexts_become_neighbours(kindof, write, tmp_path, method, context):
     corpus, outs = (
         write("corpus.txt", f"{TEXT}\n" * 12 if context == "window" else PARSED),
@@ -137,6 +138,7 @@ def test_a_bad_corpus_names_the_cause_and_writes_nothing(write, tmp_path, name, 
         ("They study organisms, including their organs.", " > nothing"),
     ],
 )
+@pytest.mark.full
 def test_hearst_patterns(sentence, expected):
     hyponyms, hypernym = expected.split(" > ")
     assert [found[:2] for found in mentions(sentence)] == [
@@ -144,6 +146,7 @@ def test_hearst_patterns(sentence, expected):
     ]
 
 
+@pytest.mark.full
 def test_a_small_text_gets_more_passes_and_a_warning(kindof, write, tmp_path):
     glosses = islice(open_corpus("glosses").sentences(""), 30_000, 32_000)
     out = tmp_path / "small.txt"
@@ -153,6 +156,7 @@ def test_a_small_text_gets_more_passes_and_a_warning(kindof, write, tmp_path):
     assert "too few for good vectors" in notes
 
 
+@pytest.mark.full
 def test_mined_pairs_have_their_count_and_sentence(write):
     [row] = mine(write("a.txt", "I like dogs and other pets. Nothing here. Pets such as dogs."))
     assert (row["hyponym"], row["hypernym"], row["count"], row["sentence"]) == (

@@ -12,6 +12,8 @@ import pytest
 from kindof import core
 from kindof.core.files.folders import ASSETS, PROJECT
 
+pytestmark = pytest.mark.full
+
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
 
 

@@ -10,6 +10,8 @@ from safetensors.numpy import load_file, save_file
 from kindof.core import InputError
 from kindof.core.spaces import open_space
 
+pytestmark = pytest.mark.full
+
 TEXTS = ["oat milk", "heron", "a tall wading bird with a long neck " * 20]
 
 

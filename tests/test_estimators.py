@@ -16,14 +16,14 @@ PAIRS = [("thing1x1", "kind1"), ("thing1x1", "thing1x2")]
 
 
 def test_a_saved_model_answers_alike_without_its_data_the_cache_or_training(
-    toy, own_home, tmp_path, monkeypatch
+    toy, home_with_wordnet, tmp_path, monkeypatch
 ):
     data = shutil.copy(toy["true"], tmp_path)
     model = Predictor("ffnn1", space=toy["space"], seed=3, epochs=40).fit(data)
     expected = model.predict("thing4x2", k=3)
     model.save(tmp_path / "model.zip")
     (tmp_path / "true.csv").unlink()
-    shutil.rmtree(own_home)
+    shutil.rmtree(next(home_with_wordnet.glob("cache/run-*/")))
     script = f"""
 from kindof.core import Predictor
 from kindof.core.models.predictors import Affine

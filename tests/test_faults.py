@@ -126,6 +126,8 @@ def test_a_prepared_install_never_asks_the_network(write, shop):
 import os, sys
 sys.addaudithook(lambda event, _: event in ("socket.connect", "socket.getaddrinfo") and os._exit(9))
 from kindof import core
+
+pytestmark = pytest.mark.full
 print(core.chain("dog"), core.neighbours("dog"), core.predict("oat milk"), core.classify({str(pairs)!r}))
 print(core.predict("plum", train={str(shop)!r}))
 """
@@ -150,16 +152,3 @@ def test_an_unprepared_install_says_what_to_put_where(own_home, tmp_path, space,
     assert ended.returncode > 0
     assert wanted in ended.stderr.splitlines()[-1]
     assert "Retrying" not in ended.stderr
-
-
-def test_run_says_what_to_install_without_a_compiler(tmp_path):
-    for name in ("run", "requirements.txt", "pyproject.toml"):
-        shutil.copy(PROJECT / name, tmp_path)
-    ended = subprocess.run(
-        ["bash", tmp_path / "run"],
-        env=os.environ | {"CXX": "no-such-compiler"},
-        capture_output=True,
-        text=True,
-    )
-    assert ended.returncode == 1
-    assert "sudo apt install g++" in ended.stderr

@@ -157,6 +157,7 @@ def test_results_are_json_with_attributes_and_a_table(toy):
         _ = rows[0].neighbors
 
 
+@pytest.mark.full
 def test_grow_takes_terms_or_what_place_gave(shop):
     grown = grow(shop, terms=pd.Series(["Green Apples", "Mortgages"]), model="rerank")
     assert grown.to_frame()["outcome"].tolist() == ["added", "left out"]

@@ -103,6 +103,7 @@ def test_without_it_rerank_answers_and_says_so_but_is_never_evaluated_in_its_pla
         evaluate(toy["labelled"], "best", toy["space"], wordnet=False)
 
 
+@pytest.mark.full
 def test_offline_rerank_answers_and_says_where_to_put_it(monkeypatch, tmp_path):
     predict("dog", model="rerank")
     monkeypatch.setenv("KINDOF_LANGUAGE_MODEL", "some/model")

@@ -104,6 +104,7 @@ def capped():
     resource.setrlimit(resource.RLIMIT_CPU, (SECONDS,) * 2)
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(("kind", "suffix", "content", "message"), CASES.values(), ids=CASES)
 def test_it_is_refused_with_its_cause(own_home, write, kind, suffix, content, message):
     path = write(f"input.{suffix}", content())
@@ -112,3 +113,29 @@ def test_it_is_refused_with_its_cause(own_home, write, kind, suffix, content, me
     path.unlink()
     assert (ended.returncode, ended.stdout) == (2, ""), ended.stderr[-500:]
     assert message in ended.stderr
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        "size",
+        "rows",
+        "empty lines",
+        "old Mac lines",
+        "JSON rows",
+        "JSON cells",
+        "columns",
+        "words on a line",
+        "far empty cells",
+        "words",
+    ],
+)
+def test_it_is_refused_under_lowered_limits(kindof, own_home, write, monkeypatch, case):
+    for name in ("ROWS", "CELLS", "LINE_CHARACTERS", "WORDS"):
+        monkeypatch.setattr(limits, name, getattr(limits, name) // 1000)
+    monkeypatch.setattr(limits, "FILE_BYTES", 2**21)
+    monkeypatch.setitem(globals(), "MANY", MANY // 1000)
+    kind, suffix, content, message = CASES[case]
+    status, out, error = kindof(*COMMANDS[kind], write(f"input.{suffix}", content()))
+    assert (status, out) == (2, "")
+    assert message.lstrip("0123456789, ") in error

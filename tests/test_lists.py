@@ -126,6 +126,7 @@ def test_bad_input_names_the_file_the_line_and_the_cause(content, message):
         pairs_of("a.csv", content)
 
 
+@pytest.mark.full
 def test_too_many_rows_and_swollen_workbooks_are_refused(monkeypatch):
     with pytest.raises(InputError, match="1,000,000 rows"):
         pairs_of("a.csv", "a,b\n" * (limits.ROWS + 1))

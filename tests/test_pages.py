@@ -6,6 +6,7 @@ import threading
 import zipfile
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import pytest
 from streamlit.testing.v1 import AppTest
@@ -23,6 +24,8 @@ from kindof.core.files.source import open_source
 from kindof.core.runs.jobs import QUEUE
 from kindof.core.runs.spec import Spec
 from kindof.core.spaces.catalogue import GLOVE, _glove
+
+pytestmark = pytest.mark.full
 
 
 @pytest.fixture(autouse=True)
@@ -154,3 +157,36 @@ def test_the_papers_second_and_third_tables_run_to_their_end(write):
         shown = paper.with_published(table, rows)
         assert len(shown) == len(paper.ROWS[table][1]) * len(paper.ROWS[table][2])
         assert all(row["n"] and row["paper_p@40"] is not None for row in shown)
+
+
+def test_a_column_of_scores_is_compared_with_our_models(toy, write):
+    rows = [
+        f"{line},{0.9 if line.endswith('1') else 0.1}"
+        for line in Path(toy["labelled"]).read_text().splitlines()
+    ]
+    upload = add_upload(
+        Shelf(), "pairs", open_source(write("mine.csv", "\n".join(["word1,word2,label,bert", *rows])))
+    )
+    chosen = {f"classifiers_{upload.reference[-8:]}": ["your column bert", "majority · minilm"]}
+    app = visit("compare", compared=upload.reference, **chosen)
+    for button in [button for button in app.button if "Train what is missing" in button.label]:
+        button.click()
+    scores, differences = (table.value for table in settled(app).dataframe)
+    assert (scores.model[0], scores.accuracy[0], differences.significant[0]) == ("your column bert", 1, True)
+
+
+def test_a_benchmark_without_a_training_part_compares_trained_models(detection_sets):
+    app = visit(
+        "compare", compared="bibless", classifiers_bibless=["hypernym-only · minilm", "rerank · minilm"]
+    )
+    for button in [button for button in app.button if "Train what is missing" in button.label]:
+        button.click()
+    assert "hypernym, hyponym or neither" in text(settled(app))
+    assert "bibless" not in visit("train").selectbox(key="data").options
+
+
+def test_every_page_can_be_a_new_servers_first_link():
+    views, doors = (
+        {path.name for path in (PROJECT / folder).glob("[a-z]*.py")} for folder in ("pages/views", "pages")
+    )
+    assert doors == views - {"explore.py"}

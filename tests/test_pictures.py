@@ -20,16 +20,19 @@ def parents(words, **options):
     return [arrow.hypernym for arrow in offsets(words, "ladders", number=1, **options).layout.arrows]
 
 
+@pytest.mark.full
 def test_each_word_is_drawn_in_the_sense_that_fits_the_others_unless_another_is_chosen():
     assert parents("tiger, crane") == ["big cat", "wading bird"]
     assert parents("crane, bulldozer")[0] == "lifting device"
     assert parents("tiger, crane", senses={"crane": "crane.n.04"})[1] == "lifting device"
 
 
+@pytest.mark.full
 def test_a_family_has_familiar_members():
     assert set(offsets("fruit").to_frame().hyponym) >= {"apple", "pear", "grape"}
 
 
+@pytest.mark.full
 def test_a_word_that_wordnet_lacks_is_predicted_and_an_adjective_is_mentioned():
     drawn = offsets("dog, smartphone, happy, gamer", "ladders", number=2)
     assert [arrow.hyponym for arrow in drawn.layout.arrows if arrow.level == 1] == [
@@ -79,6 +82,7 @@ def test_up_to_forty_labels_all_find_room(count, seed):
         ("poodle", "animal", True, "poodle.n.01", "animal.n.01"),
     ],
 )
+@pytest.mark.full
 def test_wordnet_links_two_words_in_their_usual_senses(first, second, holds, sense, top):
     link = lookup.link_between(wordnet(), first, second)
     assert (link.holds, wordnet().ids[link.paths[0][0]], wordnet().ids[link.paths[0][-1]]) == (
@@ -88,6 +92,7 @@ def test_wordnet_links_two_words_in_their_usual_senses(first, second, holds, sen
     )
 
 
+@pytest.mark.full
 def test_accents_and_infinitives_are_found_and_a_missing_noun_is_noticed():
     assert chain("café")["senses"][0]["id"] == "cafe.n.01"
     assert [sense["id"] for sense in chain("to whisper")["senses"]] == ["whisper.v.01"]
@@ -101,6 +106,7 @@ def test_accents_and_infinitives_are_found_and_a_missing_noun_is_noticed():
 
 
 @pytest.mark.parametrize("word", ["Lisbon", "Einstein", "dog", "water", "wine", "Paris"])
+@pytest.mark.full
 def test_a_chain_with_several_parents_keeps_its_names_whole(word):
     concept = wordnet().find(word)[0]
     drawn = lookup.chain_svg(wordnet(), concept, word, False, lambda word, sense: "")
@@ -118,8 +124,9 @@ def test_the_kept_epoch_has_the_lowest_dev_loss():
 
 
 @pytest.mark.parametrize(
-    ("word", "parent"), [("chess", "board game"), ("tiger", "big cat"), ("dog", "canine")]
+    ("word", "parent"), [("chess", "board game"), ("tiger", "big cat"), ("fox", "canine")]
 )
+@pytest.mark.full
 def test_a_word_opens_in_its_usual_sense(word, parent):
     open_space("minilm")
     assert wordnet().path(next(iter(likeliest_first(wordnet(), word, ""))))[-2] == parent

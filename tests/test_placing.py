@@ -72,6 +72,7 @@ def test_each_term_gets_a_verdict(kindof, write):
     assert all(len(row["parents"]) == len(row["matches"]) == 3 and row["model"] for row in rows)
 
 
+@pytest.mark.full
 def test_the_sample_shop_takes_terms_under_leaves_and_beside_them(shop):
     rows = place(shop, ["Green Apples", "Blueberries", "Woks", "Couches"])
     assert verdicts(rows) == [("new", "Apples"), ("new", "Fruit"), ("new", "Cookware"), ("same", "Sofas")]
@@ -128,6 +129,7 @@ def test_grow_adds_only_what_is_new_and_two_spellings_once(kindof, shop, write, 
     ).read_text() == shop.read_text() + "Groceries > Fruit > Apples > Green Apples\n"
 
 
+@pytest.mark.full
 def test_what_place_writes_grow_applies(kindof, shop, tmp_path):
     kindof("place", shop, "Blueberries", "Mortgages", "sofa", "--out", tmp_path / "a.xlsx")
     kindof("grow", shop, "--decisions", tmp_path / "a.xlsx", "--out", tmp_path / "grown.txt")
@@ -151,6 +153,7 @@ def test_audit_finds_a_misfiled_concept_and_a_duplicate(shop, write):
     assert found["metrics"]["hit@1"] > 0.6
 
 
+@pytest.mark.full
 def test_the_shipped_weights_keep_their_scores(shop):
     found = {kind: scores["right"] for kind, scores in audit(shop)["cases"].items()}
     assert found == pytest.approx(STORED, abs=0.04)
@@ -162,6 +165,7 @@ def test_scores_are_honest_on_a_small_tree(shop, write):
     assert calibration_error(*np.array([(one.score, one.right) for one in results], float).T) < 0.15
 
 
+@pytest.mark.full
 def test_a_tree_that_copies_wordnet_is_tried_without_its_entries(shop, write):
     nouns = wordnet_nouns()
     copy = write(

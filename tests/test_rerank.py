@@ -65,6 +65,7 @@ def test_the_genus_is_the_head_of_the_first_phrase(definition, genus):
 
 
 @pytest.mark.usefixtures("tiny_language_model")
+@pytest.mark.full
 def test_every_part_trains_on_a_miniature_wordnet():
     data = Data(lexicon(), open_space("minilm"))
     predictor = create("predictor", "rerank").fit(data)
@@ -85,6 +86,7 @@ def test_every_part_trains_on_a_miniature_wordnet():
         assert scores[:2].min() > scores[2:].max()
 
 
+@pytest.mark.full
 def test_training_shows_that_an_ending_can_lie():
     index = train(Spec("predictor", "rerank")).model.index
 
@@ -121,6 +123,7 @@ def assert_same(one, other):
 
 
 @pytest.mark.parametrize("term", ["wolf", "feline", "bass"])
+@pytest.mark.full
 def test_where_a_term_is_filed_changes_nothing_that_the_ranker_sees(term):
     whole = lexicon()
     moved = replace(misfiled(whole, term), fingerprint=f"{term} moved")
@@ -171,6 +174,7 @@ def test_a_new_term_is_placed_with_its_evidence():
     assert (first["path"][0], first["path"][-1], first["evidence"]["in_term"]) == ("entity", "milk", "milk")
 
 
+@pytest.mark.full
 def test_a_typed_terms_neighbours_come_from_annoy(monkeypatch):
     asked, ask = [], Index._ask
     monkeypatch.setattr(Index, "_ask", lambda index, *rest: asked.append(len(index)) or ask(index, *rest))
@@ -194,10 +198,12 @@ def test_senses_are_kept_apart_and_a_definition_picks_one():
         ("sea potato cake", "a sea urchin that burrows in sand", "animal"),
     ],
 )
+@pytest.mark.full
 def test_a_definition_outranks_an_ending(term, definition, branch):
     assert branch in answers(term, definition)[0]["path"]
 
 
+@pytest.mark.full
 def test_a_slur_is_never_suggested():
     taxonomy = wordnet()
     marked = [taxonomy.label(taxonomy.position[id]) for id in sorted(slurs())]
@@ -230,6 +236,7 @@ def test_a_long_list_scores_the_same_in_blocks(monkeypatch):
     assert [row["score"] for row in classify(pairs, "rerank")] == pytest.approx(whole, abs=1e-3)
 
 
+@pytest.mark.full
 def test_wordnets_entries_tell_the_direction_of_nouns_and_of_verbs():
     pairs = [("poodle", "dog"), ("whisper", "speak"), ("dog", "poodle"), ("speak", "whisper"), ("dog", "qzx")]
     found = entries(wordnet(), pairs)

@@ -79,6 +79,7 @@ def test_repeats_and_zero_vectors_are_reported_and_never_neighbours(write):
     assert void["neighbours"] == []
 
 
+@pytest.mark.full
 def test_an_unknown_word_gets_a_note_and_an_inflected_one_its_lemma(write):
     typo, geese = neighbours(["gooes", "Geese"], space=write("a.txt", "goose 1 0\nduck 1 1\n"))
     assert (typo["neighbours"], typo["note"][-7:]) == ([], " goose.")
@@ -148,6 +149,7 @@ def test_blocked_search_equals_a_full_sort(queries, rows, k):
     )
 
 
+@pytest.mark.full
 def test_annoy_reaches_its_recall_on_terms_that_it_was_not_tuned_on():
     space = open_space("minilm")
     index = space.vocabulary.index
@@ -183,5 +185,6 @@ def test_the_top_neighbour_does_not_depend_on_k():
     assert "dog" not in [near["term"] for near in fifty]
 
 
+@pytest.mark.full
 def test_an_analogy():
     assert "queen" in [answer["term"] for answer in analogy("man", "king", "woman")["answers"]]

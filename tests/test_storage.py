@@ -48,6 +48,7 @@ def overwritten(path):
 @pytest.mark.parametrize(
     "damage", [lambda path: path.write_bytes(path.read_bytes()[:-3]), overwritten, remove]
 )
+@pytest.mark.full
 def test_any_cache_file_cut_changed_or_missing_is_rebuilt(own_home, toy, write, damage):
     space = write("space.txt", open_source(toy["space"]).data)
     expected = neighbours("kind1", space=space)
@@ -78,7 +79,7 @@ def test_work_goes_on_when_another_process_clears_the_cache(own_home):
         cache.despite_clearing(lambda: 1 / 0)
 
 
-def test_a_guests_work_and_what_was_built_from_it_go_after_an_hour(own_home, toy):
+def test_a_guests_work_and_what_was_built_from_it_go_after_an_hour(home_with_wordnet, toy):
     shared, guest, other = entry("shared"), guest_shelf("one secret"), guest_shelf("another")
     upload = add_upload(guest, "pairs", open_source(toy["true"]))
     add_upload(other, "pairs", sample("pairs"))
@@ -98,7 +99,7 @@ def test_a_guests_work_and_what_was_built_from_it_go_after_an_hour(own_home, toy
     mark_present(other)
     remove_absent()
     assert (guest.folder.exists(), len(other.items())) == (False, 1)
-    assert [held.path for held in cache.entries()] == [shared.parent]
+    assert [held.path for held in cache.entries() if held.kind != "wordnet"] == [shared.parent]
 
 
 def edited(change):
@@ -250,7 +251,8 @@ def test_a_saved_run_outlives_the_cache_and_protects_its_data(own_home, toy, mon
     assert Shelf().items() == []
 
 
-def test_jobs_queue_report_fail_and_cancel(own_home, toy):
+@pytest.mark.full
+def test_jobs_queue_report_fail_and_cancel(home_with_wordnet, toy):
     queue = Queue()
 
     def submit(name, **settings):

@@ -6,6 +6,8 @@ from kindof.core.datasets import open_dataset
 from kindof.core.taxonomy import wordnet, wordnet_nouns
 from kindof.core.taxonomy.edit import detach, without
 
+pytestmark = pytest.mark.full
+
 
 def labels(concepts):
     return {wordnet().label(concept) for concept in concepts}

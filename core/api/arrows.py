@@ -17,6 +17,8 @@ from ..taxonomy.wordnet import frequencies
 
 MOST_SENSES = 8
 COUNTED = 10  # From so many occurrences in SemCor, the order of a word's senses can be trusted.
+# How far another sense must lead the first. A first sense that is a person is often a figure of speech.
+LEAD, LEAD_OVER_A_PERSON = 0.28, 0.09
 DEEP = 15  # A long chain has about so many concepts.
 FAMILIAR_WITHIN = 4  # steps below a hypernym
 
@@ -56,10 +58,12 @@ def fitting_senses(taxonomy: Taxonomy, space: Space, senses: dict[str, list[int]
 
 
 def usual_sense(taxonomy: Taxonomy, space: Space, word: str, senses: list[int]) -> int:
-    """WordNet's first, if the word was counted often enough for its order to mean something."""
+    """WordNet's first, unless the word was seldom counted and another sense lies far nearer to its vector."""
     if frequencies().get(key(word), 0) >= COUNTED:
         return senses[0]
-    return senses[int(_usualness(taxonomy, space, word, senses[:MOST_SENSES]).argmax())]
+    scores = _usualness(taxonomy, space, word, senses[:MOST_SENSES])
+    lead = LEAD_OVER_A_PERSON if "person" in taxonomy.path(senses[0]) else LEAD
+    return senses[int(scores.argmax())] if scores.max() - scores[0] > lead else senses[0]
 
 
 def _usualness(taxonomy: Taxonomy, space: Space, word: str, senses: list[int]) -> np.ndarray:

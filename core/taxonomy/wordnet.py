@@ -10,7 +10,7 @@ from ..files import cache
 from ..files.memory import without_collector
 from .graph import Lexicon, Taxonomy
 
-VERSION = 2  # Of the snapshot.
+KEY = "3.0", 2  # The versions of WordNet and of the snapshot.
 
 
 @once
@@ -49,13 +49,17 @@ def _load(part: str) -> Taxonomy:
     )
 
 
-def _read(part: str) -> Any:
+def snapshot_folder() -> Path:
     def build(folder: Path) -> None:
         from .wordnet_snapshot import write_snapshot
 
         write_snapshot(folder)
 
-    data = (cache.entry("wordnet", ("3.0", VERSION), build) / f"{part}.json").read_bytes()
+    return cache.entry("wordnet", KEY, build)
+
+
+def _read(part: str) -> Any:
+    data = (snapshot_folder() / f"{part}.json").read_bytes()
     with without_collector():
         snapshot = json.loads(data)
         gc.freeze()  # It lives as long as the process, so the collector need never scan it.

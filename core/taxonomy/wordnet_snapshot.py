@@ -50,8 +50,8 @@ def write_snapshot(folder: Path) -> None:
         for sense, _, count in map(str.split, counts.read().splitlines()):
             frequencies[key(sense.partition("%")[0])] += int(count)
     parts = {
-        "all": _columns(whole),
-        "nouns": _columns(nouns),
+        "all": as_columns(whole),
+        "nouns": as_columns(nouns),
         "lexicon": _lexicon(synsets),
         "frequencies": frequencies,
         "slurs": [synset.name() for synset in synsets if _is_slur(synset)],
@@ -115,7 +115,7 @@ def _is_slur(synset: Any) -> bool:
     return bool(domains & SLUR_DOMAINS or SLUR_WORDING.search(synset.definition()))
 
 
-def _columns(taxonomy: Taxonomy) -> dict[str, Any]:
+def as_columns(taxonomy: Taxonomy) -> dict[str, Any]:
     columns = {
         field.name: getattr(taxonomy, field.name) for field in fields(taxonomy) if field.name != "lexicon"
     }

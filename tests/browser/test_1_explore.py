@@ -1,10 +1,13 @@
 """These run first, so they meet the empty cache as a new user does."""
 
 import re
+import sys
+import sysconfig
 
 from playwright.sync_api import expect
 
 from benchmarks.browser import enter, server
+from kindof.core.files.folders import PROJECT
 
 from .actions import cell, choose, download, press
 
@@ -105,10 +108,22 @@ def test_classifiers_are_compared(visit):
     page = visit("compare?compared=sample-pairs")
     expect(page.get_by_text("Paired differences in accuracy")).to_be_visible()
     page.get_by_role("tab", name="Disagreements").click()
-    expect(cell(page, "✗")).to_be_attached()
+    expect(page.locator("th", has_text="mlp1 · minilm: right")).to_be_attached()
     page.get_by_role("tab", name="Breakdown").click()
     expect(page.locator(".js-plotly-plot").first).to_contain_text("depth in WordNet")
     page.get_by_role("tab", name="One word").click()
     expect(page.get_by_text(re.compile(r"^(Yes|No): \d"))).to_have_count(3)
     page.get_by_role("tab", name="The paper's tables").click()
     expect(cell(page, "76.4")).to_be_attached()
+
+
+def test_streamlit_run_needs_only_the_requirements_and_opens_a_first_link(visit):
+    # Without `site`, Python skips the .pth files through which kindof itself is installed.
+    python = "env", f"PYTHONPATH={sysconfig.get_path('purelib')}", sys.executable, "-S", "-P"
+    with server(start=(*python, "-m", "streamlit", "run", PROJECT / "app.py", "--server.port")) as plain:
+        page = visit("offsets?view=Words+and+their+chains+(paper's+picture+2)", plain.url)
+        expect(page.locator(".js-plotly-plot").last).to_contain_text("elephant → pachyderm")
+        expect(page.get_by_text("Page not found")).to_have_count(0)
+        page.get_by_role("link", name="Explore").click()
+        expect(page.locator(".k-chain")).to_contain_text("canine")
+        page.close()

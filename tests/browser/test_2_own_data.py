@@ -14,7 +14,7 @@ from kindof.core.files.folders import ASSETS
 from .actions import cell, choose, download, press, upload
 
 HOSTILE = ["![x](http://example.invalid/y)", "<b>x</b>", "=1+1", "../x", "<img src=http://example.invalid/z>"]
-ABOVE = {"dog": "canine", "oak": "wood", "car": "vehicle", "rose": "shrub", "cod": "husk"}
+ABOVE = {"dog": "canine", "oak": "wood", "car": "vehicle", "rose": "shrub", "cod": "fish"}
 ABOVE |= {"wine": "alcohol", "gold": "metal", "tent": "shelter", "harp": "chordophone", "flu": "disease"}
 
 

@@ -43,6 +43,8 @@ PARSED = "\n".join(
 )
 @pytest.mark.full
 def test_words_that_share_contexts_become_neighbours(kindof, write, tmp_path, method, context):
+    if method != "ppmi":
+        pytest.importorskip("gensim")
     corpus, outs = (
         write("corpus.txt", f"{TEXT}\n" * 12 if context == "window" else PARSED),
         [tmp_path / "a.txt", tmp_path / "b.txt"],
@@ -148,6 +150,7 @@ def test_hearst_patterns(sentence, expected):
 
 @pytest.mark.full
 def test_a_small_text_gets_more_passes_and_a_warning(kindof, write, tmp_path):
+    pytest.importorskip("gensim")
     glosses = islice(open_corpus("glosses").sentences(""), 30_000, 32_000)
     out = tmp_path / "small.txt"
     notes = kindof("embed", write("a.txt", "\n".join(glosses)), "--method", "skipgram", "--out", out)[2]

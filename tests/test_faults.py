@@ -18,6 +18,8 @@ from kindof.core.files.saved import Shelf
 from kindof.core.runs.spec import Spec
 from kindof.core.runs.training import train
 
+pytestmark = pytest.mark.full
+
 # Ends the process, with no cleaning up, just before its nth step on the file system.
 KILLER = """
 import itertools, os, sys
@@ -126,8 +128,6 @@ def test_a_prepared_install_never_asks_the_network(write, shop):
 import os, sys
 sys.addaudithook(lambda event, _: event in ("socket.connect", "socket.getaddrinfo") and os._exit(9))
 from kindof import core
-
-pytestmark = pytest.mark.full
 print(core.chain("dog"), core.neighbours("dog"), core.predict("oat milk"), core.classify({str(pairs)!r}))
 print(core.predict("plum", train={str(shop)!r}))
 """

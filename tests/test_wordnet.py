@@ -1,10 +1,12 @@
 import pytest
 
 from kindof.core import chain, senses
+from kindof.core.api import lookup
 from kindof.core.api.lookup import relation, relatives
 from kindof.core.datasets import open_dataset
 from kindof.core.taxonomy import wordnet, wordnet_nouns
 from kindof.core.taxonomy.edit import detach, without
+from kindof.core.taxonomy.wordnet import slurs
 
 pytestmark = pytest.mark.full
 
@@ -114,3 +116,9 @@ def test_a_removed_word_is_nowhere_and_its_children_move_up():
     hidden = without(wordnet_nouns(), {"carnivore", "dog"})
     assert not {"carnivore", "dog"} & {name for names in hidden.names for name in names}
     assert hidden.path(hidden.position["canine.n.02"])[-2] == "placental"
+
+
+def test_only_a_word_with_no_other_sense_counts_as_a_slur():
+    marked = (wordnet().label(wordnet().position[id]) for id in sorted(slurs()))
+    assert sum(map(lookup.is_slur, marked)) > 20
+    assert not any(map(lookup.is_slur, ["cracker", "dog", "oat milk"]))

@@ -9,6 +9,7 @@ from ..files.limits import check_term
 from ..files.words import close_spellings, key, unknown_note
 from ..taxonomy import Taxonomy, wordnet
 from ..taxonomy.forms import PARTS_OF_SPEECH
+from ..taxonomy.wordnet import slurs
 from .results import Line, Record
 
 if TYPE_CHECKING:
@@ -95,6 +96,12 @@ def _sense(taxonomy: Taxonomy, concept: int, lemma: str) -> Sense:
 
 def spelled_alike(taxonomy: Taxonomy, word: str) -> list[str]:
     return close_spellings(word, taxonomy.senses.keys())
+
+
+def is_slur(term: str) -> bool:
+    """Whether WordNet marks every sense of the term so."""
+    senses = wordnet().find(term)
+    return bool(senses) and all(wordnet().ids[sense] in slurs() for sense in senses)
 
 
 def other_forms(taxonomy: Taxonomy, word: str) -> list[str]:

@@ -131,5 +131,5 @@ class Postings:
         values = np.zeros(self.size, np.float32)
         for key, weight in wanted.items():
             for concept, own in self.found.get(key, ()):
-                values[concept] = max(values[concept], weight * own)
+                values[concept] = max(float(values[concept]), weight * own)
         return values

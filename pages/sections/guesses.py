@@ -1,6 +1,7 @@
 """Explore: what the models and the space say of a word."""
 
 from collections.abc import Mapping
+from typing import TypeVar
 
 import streamlit as st
 
@@ -24,6 +25,7 @@ from ..widgets.tables import plot
 from ..widgets.text import notice, soft, subheading
 from ..widgets.waiting import ready
 
+Answer = TypeVar("Answer", Hypernym, Neighbour)
 MARKS = (
     "Marks compare each answer with the taxonomy: **direct** is a true parent, **ancestor** is higher up, "
     "and a **sibling** shares a parent."
@@ -62,12 +64,16 @@ def answers(taxonomy: Taxonomy, spec: Spec, query: Query, k: int, brief: str = "
         link = links.link(answer.term, answer.id or "", answer.definition or as_path(answer.path or []))
         return links.line(link, mark, answer.score, "" if brief else answer.evidence_in_words())
 
-    links.show_list(map(item, row.hypernyms), f"answers {brief}")
+    links.show_list(map(item, _presentable(row.hypernyms)), f"answers {brief}")
     seen = "It saw this term in training" if row.seen_in_training else "It did not see this term in training"
     if senses and not brief:
         seen += "; the term's own edges are hidden from its look-ups"
     soft(row.note or f"{seen}.")
     return row
+
+
+def _presentable(answers: list[Answer]) -> list[Answer]:
+    return [answer for answer in answers if not lookup.is_slur(answer.term)]
 
 
 def _corrected(term: str, gloss: str) -> str:
@@ -103,7 +109,7 @@ def nearest(taxonomy: Taxonomy, word: str, space: str, k: int = 8) -> list[Neigh
         mark = lookup.relation(taxonomy, senses, taxonomy.find(near.term)) if senses else ""
         return links.line(links.link(near.term), mark, near.score)
 
-    links.show_list(map(item, row.neighbours), f"neighbours {space}")
+    links.show_list(map(item, _presentable(row.neighbours)), f"neighbours {space}")
     if row.note:
         soft(row.note)
     return row.neighbours
@@ -124,7 +130,7 @@ def analogies(word: str, space: str) -> None:
     if a and b and ready("The analogy", ready_space, default=space == DEFAULT_SPACE, space=space):
         found = analogy(a, b, c or word, 5, space, exact=False)
         links.show_list(
-            (links.line(links.link(near.term), score=near.score) for near in found.answers),
+            (links.line(links.link(near.term), score=near.score) for near in _presentable(found.answers)),
             "analogy",
         )
         if found.note:

@@ -57,7 +57,8 @@ def kindof(*arguments: object, repeats: int = 1) -> Cost:
 @contextmanager
 def fresh_home(*keep: str) -> Iterator[Path]:
     """An empty KINDOF_HOME, but for links to the present cache's entries of these kinds."""
-    before, kept = os.environ.copy(), [entry for kind in keep for entry in cache_folder().glob(f"{kind}-*/")]
+    before = os.environ.copy()
+    kept = [entry for kind in keep for entry in cache_folder().glob(f"{kind}-*/")]
     with tempfile.TemporaryDirectory() as folder:
         os.environ |= {"KINDOF_HOME": folder, "KINDOF_DATA": str(data_folder())}
         cache_folder().mkdir()

@@ -95,12 +95,12 @@ def chain() -> None:
 def encoding() -> None:
     from sentence_transformers import SentenceTransformer
 
-    nouns, space, other = wordnet_nouns(), open_space("minilm"), SentenceTransformer(MINILM, device="cpu")
+    nouns = wordnet_nouns()
+    space = open_space("minilm")
+    other = SentenceTransformer(MINILM, device="cpu")
     glosses, names = nouns.definitions, [names[0] for names in nouns.names[::40]]
-    (ours, mine), (theirs, its) = (
-        timed(lambda: space.embed_texts(glosses)),
-        timed(lambda: other.encode(glosses)),
-    )
+    (ours, mine) = timed(lambda: space.embed_texts(glosses))
+    (theirs, its) = timed(lambda: other.encode(glosses))
     # The task: find every fortieth name's own gloss among them all.
     hits = [
         ((encode(names) @ found.T).argmax(axis=1) == np.arange(len(glosses))[::40]).mean()
@@ -112,10 +112,8 @@ def encoding() -> None:
 def training() -> None:
     from sklearn.neural_network import MLPClassifier
 
-    space, spec = (
-        open_space(os.environ["GLOVE"]),
-        Spec("classifier", "mlp1", os.environ["GLOVE"], "weeds-wordnet"),
-    )
+    space = open_space(os.environ["GLOVE"])
+    spec = Spec("classifier", "mlp1", os.environ["GLOVE"], "weeds-wordnet")
     folds = [train(spec.but(holdout=f"fold-{number}")).data for number in range(FOLDS)]
     tests = [
         data.covered(fold(open_dataset(spec.data).pairs, number).test) for number, data in enumerate(folds)
@@ -129,7 +127,9 @@ def training() -> None:
             offsets(data.train), data.train.labels
         )
 
-    create("classifier", "mlp1").fit(folds[0]), network(folds[0])  # Neither is charged for its imports.
+    # Neither is charged for its imports.
+    create("classifier", "mlp1").fit(folds[0])
+    network(folds[0])
     ours, mine = timed(lambda: [create("classifier", "mlp1").fit(data) for data in folds])
     theirs, its = timed(lambda: list(map(network, folds)))
     models: list[Any] = mine
@@ -173,7 +173,8 @@ def answering() -> None:
     pairs = [(nouns.label(concept), nouns.label(nouns.parents[concept][0])) for concept in concepts]
     terms = [term for term, _ in pairs]
     for model, count in {"rerank": 2000, "best": 200}.items():
-        predict("dog", model=model), classify([("dog", "animal")], model)
+        predict("dog", model=model)
+        classify([("dog", "animal")], model)
         singles = [timed(partial(predict, term, model=model))[0] for term in terms[-20:]]
         report(f"{model}, one term: median s, worst s", float(np.median(singles)), max(singles))
         report(f"{model}: terms a second", count / timed(partial(predict, terms[:count], model=model))[0])
@@ -211,7 +212,9 @@ def language_model() -> None:
             model.generate(**batch, max_new_tokens=language.DEFINITION_TOKENS, do_sample=False)
         return [scores(*choice) for choice in choices]
 
-    language.define(["dog"]), language.likelihood([("dog", "animal")]), scores("dog", ["animal"])
+    language.define(["dog"])
+    language.likelihood([("dog", "animal")])
+    scores("dog", ["animal"])
     ours, (_, mine) = timed(lambda: (language.define(terms), language.likelihoods(choices)))
     others, its = timed(theirs)
     agreement = np.corrcoef(np.ravel(mine), np.ravel(its))[0, 1]

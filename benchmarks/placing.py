@@ -64,7 +64,8 @@ def nearest_node(index: TreeIndex, placement: Placement) -> Placement:
 
 
 def ask(part: str, fold: int, taxonomy: Taxonomy, asked: list[Case], weights: Weights) -> Iterator[Asked]:
-    index, questions = placer.index_of(taxonomy, open_space(DEFAULT_SPACE)), [case.question for case in asked]
+    index = placer.index_of(taxonomy, open_space(DEFAULT_SPACE))
+    questions = [case.question for case in asked]
     placements = placer.place(index, questions, weights=weights)
     for case, placement, evidence in zip(
         asked, placements, rescoring.evidence(index, questions, placements), strict=True

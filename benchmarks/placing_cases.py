@@ -214,8 +214,9 @@ def _branch(root: str, draw: random.Random, most: int = 450) -> Taxonomy:
     concepts = [nouns.position[root], *nouns.descendants([nouns.position[root]])]
     for concept in [concept for concept in concepts if concept not in nouns.instances][:most]:
         child = builder.concept(concept, nouns.ids[concept], [nouns.label(concept)])
-        for parent in (parent for parent in nouns.parents[concept] if parent in builder.position):
-            builder.edge(child, builder.position[parent])
+        for parent in nouns.parents[concept]:
+            if parent in builder.position:
+                builder.edge(child, builder.position[parent])
     return builder.build(root)
 
 

@@ -120,7 +120,8 @@ def _cosine_accuracy(pairs: Pairs) -> float:
 
 def swapped_pairs() -> None:
     queries, gold = new_term_queries(False)
-    truth, known = {query.term: true for query, true in zip(queries, gold, strict=True)}, follows(wordnet())
+    truth = {query.term: true for query, true in zip(queries, gold, strict=True)}
+    known = follows(wordnet())
     used: Counter[str] = Counter()
     pairs = []
     for term, true in truth.items():

@@ -117,6 +117,8 @@ def test_one_endless_line_is_streamed_without_cutting_a_word(write, encoding):
     ],
 )
 def test_a_bad_corpus_names_the_cause_and_writes_nothing(write, tmp_path, name, content, recipe, message):
+    if recipe.get("method", "ppmi") != "ppmi":
+        pytest.importorskip("gensim")
     with pytest.raises(InputError, match=message):
         embed(write(name, content), tmp_path / "out.txt", **recipe)
     assert not (tmp_path / "out.txt").exists()

@@ -75,12 +75,10 @@ class Growth:
             for one in new
         ]
         for term, concept in self.names:
-            is_old = concept < len(taxonomy)
-            id, path = (
-                (taxonomy.ids[concept], taxonomy.path(concept))
-                if is_old
-                else new[concept - len(taxonomy)][:2]
-            )
+            if concept < len(taxonomy):
+                id, path = taxonomy.ids[concept], taxonomy.path(concept)
+            else:
+                id, path = new[concept - len(taxonomy)][:2]
             rows.append({"term": term, "verdict": "same", "target": id, "path": as_path(path)})
         return rows
 

@@ -75,10 +75,8 @@ def embed(
     >>> embed("glosses", "vectors.txt", method="ppmi", window=2).dimension  # doctest: +SKIP
     100
     """
-    recipe, corpus = (
-        Recipe(method, context, window, dimension, negatives, min_count, seed),
-        _name_of_corpus(corpus),
-    )
+    recipe = Recipe(method, context, window, dimension, negatives, min_count, seed)
+    corpus = _name_of_corpus(corpus)
     target = check_target(out, corpus)
     if target.suffix.lower() in (".bin", ".gz", ".zip", ".npy", ".csv", ".tsv", ".xlsx", ".json"):
         raise InputError("vectors are written as word2vec text, so end the name in .txt or .vec", str(out))

@@ -90,10 +90,8 @@ def set_up(
 ) -> Setup:
     """The arguments are those of `evaluate`."""
     tested_on, columns = name_of(task), [scores] if isinstance(scores, str) else list(scores)
-    dataset, given = (
-        open_dataset(tested_on),
-        _with_names(([] if columns else "best") if models is None else models),
-    )
+    dataset = open_dataset(tested_on)
+    given = _with_names(([] if columns else "best") if models is None else models)
     if not given and not columns:
         raise InputError("Give at least one model.")
     default_data = WORDNET if dataset.test_only else tested_on

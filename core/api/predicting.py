@@ -117,7 +117,8 @@ def predictions(spec: Spec, queries: list[Query], k: int) -> Rows[Prediction]:
 
 
 def _placed(spec: Spec, queries: list[Query], k: int) -> Rows[Prediction]:
-    index, model = placing.ready_index(spec.data, spec.space, spec.wordnet), placing.answering(spec.model)
+    index = placing.ready_index(spec.data, spec.space, spec.wordnet)
+    model = placing.answering(spec.model)
     spelled = Spellings(index.space, [query.term for query in queries])
     return Rows(
         Prediction(

@@ -20,14 +20,12 @@ class Report(Record):
     coverage: float  # The share of the pairs that the model could score.
     metrics: dict[str, float]
     intervals: dict[str, list[float]]  # 95%, by the bootstrap.
-    seen: dict[
-        str, int | None
-    ]  # How many of the pairs were in its `training` data, and how many `wordnet` has.
+    # How many of the pairs were in its `training` data, and how many `wordnet` has.
+    seen: dict[str, int | None]
     unseen: dict[str, Any]  # For the other pairs: `n`, how many are `true`, and `metrics`.
     controls: dict[str, dict[str, float]]
-    paired: (
-        dict[str, Any] | None
-    )  # `against` the first model: each metric's `difference`, `low`, `high` and `p`.
+    # `against` the first model: each metric's `difference`, `low`, `high` and `p`.
+    paired: dict[str, Any] | None
 
     @property
     def headline(self) -> str:

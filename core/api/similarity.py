@@ -79,12 +79,14 @@ def analogy(
     True
     """
     check_count(k)
-    typed, opened = [query.term for query in as_queries([a, b, c])], open_space(name_of_space(space))
+    typed = [query.term for query in as_queries([a, b, c])]
+    opened = open_space(name_of_space(space))
     spelled = Spellings(opened, typed)
     if spelled.unknown:
         return Analogy(answers=[], **spelled.note(*typed))
     words = [spelled[term] for term in typed]
-    point, given = np.array([[-1, 1, 1]], np.float32) @ unit(opened.embed(words)), set(map(key, words))
+    point = np.array([[-1, 1, 1]], np.float32) @ unit(opened.embed(words))
+    given = set(map(key, words))
     [near] = opened.vocabulary.nearest(point, k + LOOK_ALIKES, [given], exact)
     others = [match for match in near if given.isdisjoint(key(match[0]).split())]
     return Analogy(answers=_listed(others[:k]), **spelled.note(*typed))

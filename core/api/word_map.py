@@ -31,10 +31,8 @@ def word_map(chain: Sequence[str], predictions: Mapping[Spec, Prediction]) -> Wo
         return None
     words = [word, *(above for above in chain[1:] if space.knows([above])[0])]
     points = [_point(space, word, spec, prediction) for spec, prediction in predictions.items()]
-    projection, models = (
-        project(np.vstack([space.embed(words), *points])),
-        [spec.model for spec in predictions],
-    )
+    projection = project(np.vstack([space.embed(words), *points]))
+    models = [spec.model for spec in predictions]
     names = [*words, *(f"predicted by {model}" for model in models)]
     lines = [
         {"point": name, "PC1": x, "PC2": y}

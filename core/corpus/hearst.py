@@ -59,10 +59,8 @@ def mentions(sentence: str) -> Iterator[tuple[str, str, str]]:
             before, _, after = after.partition(" as ")
         left, right = _TOKEN.findall(before), _TOKEN.findall(after)
         if hypernym_first:
-            hypernym, hyponyms = (
-                _hypernym_before(left, "including" in pattern),
-                [_opening_noun(one) for one in _phrases(right)],
-            )
+            hypernym = _hypernym_before(left, "including" in pattern)
+            hyponyms = [_opening_noun(one) for one in _phrases(right)]
         else:
             hypernym = _hypernym_after(right, plural="kind" not in pattern)
             hyponyms = _hyponyms_before(left)[: 1 if "kind" in pattern else None]
@@ -108,9 +106,8 @@ def _phrases(tokens: list[str], backwards: bool = False) -> list[Phrase]:
         joined |= low != ","
         words = []
     if not backwards and not joined and len(items) > 1 and items[-1].beyond not in (".", ")", ";", "etc"):
-        return items[
-            :1
-        ]  # Without "and", the comma has ended the list: *metals, including iron, conduct heat*.
+        # Without "and", the comma has ended the list: *metals, including iron, conduct heat*.
+        return items[:1]
     return items
 
 

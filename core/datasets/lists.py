@@ -75,13 +75,14 @@ def pair_table(grid: Grid) -> Table:
 
 
 def _note_other_labels(table: Table) -> None:
-    for at in _label_columns(table) if table.header else ():
-        is_binary = table.shapes[at] == "truth" or set(table.values(at)) == {"0", "1"}
-        if table.headers[at] in PAIR_ROLES["label"] or (is_binary and "label" not in table.columns):
-            name, too = table.names[at], " too" if "label" in table.columns else ""
-            return table.notes.append(
-                f"“{name}” could be the label{too}; choose it with --column label={at + 1}."
-            )
+    if table.header:
+        for at in _label_columns(table):
+            is_binary = table.shapes[at] == "truth" or set(table.values(at)) == {"0", "1"}
+            if table.headers[at] in PAIR_ROLES["label"] or (is_binary and "label" not in table.columns):
+                name, too = table.names[at], " too" if "label" in table.columns else ""
+                return table.notes.append(
+                    f"“{name}” could be the label{too}; choose it with --column label={at + 1}."
+                )
 
 
 def pair_terms(table: Table) -> tuple[list[str], list[str]]:
@@ -101,8 +102,8 @@ def _assign_words(table: Table) -> None:
     for role in ("hyponym", "hypernym"):
         table.assign(role, usable if table.width > 2 else table.free())
         if role not in table.columns:
-            for at in table.grid.uncalculated:
-                raise table.uncalculated(at)
+            if table.grid.uncalculated:
+                raise table.uncalculated(min(table.grid.uncalculated))
             cause = "a pair needs two columns of words, hyponym and hypernym"
             raise NotPairs(f"{cause}, and this has {table.seen()}", table.file, table.rows[0][0])
 
@@ -122,15 +123,18 @@ def _check_even(table: Table) -> None:
     widths = Counter(len(cells) for _, cells in table.rows)
     usual = min(width for width, count in widths.items() if count == max(widths.values()))
     usual = 2 if table.grid.delimiter == " " else max(usual, 2)
-    for line, cells in table.rows if max(widths) > usual else ():
-        if len(cells) > usual and not all(map(is_label, filter(None, cells[usual:]))):
-            if table.grid.delimiter == " ":
-                raise NotPairs("put a comma or a tab between the hyponym and the hypernym", table.file, line)
-            if usual == 2 and table.grid.delimiter in (",", ";"):
-                advice = f"put quotes around a term with {table.grid.delimiter!r}"
-                raise NotPairs(f"more cells than the other rows have; {advice}", table.file, line)
-            if usual == 2 and len(cells[2].split()) < 3:
-                raise NotPairs("the rows differ in width, so they are no pairs", table.file, line)
+    if max(widths) > usual:
+        for line, cells in table.rows:
+            if len(cells) > usual and not all(map(is_label, filter(None, cells[usual:]))):
+                if table.grid.delimiter == " ":
+                    raise NotPairs(
+                        "put a comma or a tab between the hyponym and the hypernym", table.file, line
+                    )
+                if usual == 2 and table.grid.delimiter in (",", ";"):
+                    advice = f"put quotes around a term with {table.grid.delimiter!r}"
+                    raise NotPairs(f"more cells than the other rows have; {advice}", table.file, line)
+                if usual == 2 and len(cells[2].split()) < 3:
+                    raise NotPairs("the rows differ in width, so they are no pairs", table.file, line)
     if widths[1] > len(table.rows) / 3 and table.width > 1:
         line = next(line for line, cells in table.rows if len(cells) == 1)
         raise NotPairs("the rows differ in width, so they are no pairs", table.file, line)

@@ -38,7 +38,8 @@ def _hyperlex(path: Path) -> Pairs:
 
 def _detection(path: Path) -> Pairs:
     """The label -1 marks a pair that is true the other way round."""
-    labels, splits = {"True": 1, "1": 1, "False": 0, "0": 0, "-1": -1}, {"val": "dev", "test": "test"}
+    labels = {"True": 1, "1": 1, "False": 0, "0": 0, "-1": -1}
+    splits = {"val": "dev", "test": "test"}
     rows = csv.DictReader(path.read_text("utf-8").splitlines(), delimiter="\t", quoting=csv.QUOTE_NONE)
     return Pairs.from_rows(
         (row["word1"], row["word2"], labels[row["label"]], splits[row.get("fold", "test")]) for row in rows

@@ -92,7 +92,8 @@ def open_tree_of_pairs(table: Table) -> TreeFile:
         if line in roots:
             name = cells[table.columns["hyponym"]]
             builder.concept(key(name), name, [name])
-    table.skipped, table.rows = [skip for skip in table.skipped if skip.line not in roots], true_rows
+    table.skipped = [skip for skip in table.skipped if skip.line not in roots]
+    table.rows = true_rows
     taxonomy = builder.build(table.file)
 
     def write(added: Sequence[NewConcept], names: Names) -> bytes:

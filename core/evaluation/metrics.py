@@ -44,11 +44,12 @@ def paired(one: Outcome, other: Outcome) -> dict[str, Difference]:
     """`other` minus `one`, on the same pairs, by the paired bootstrap. `p` is two-sided."""
     (first, second), (before, after) = map(_resampled, (one, other)), map(metrics, (one, other))
     found = {}
-    for name in (name for name in first if name in second):
-        gaps = second[name] - first[name]
-        p = 2 * (min((gaps <= 0).sum(), (gaps >= 0).sum()) + 1) / (len(gaps) + 1)
-        low, high = np.percentile(gaps, [2.5, 97.5]).tolist()
-        found[name] = Difference(after[name] - before[name], low, high, min(float(p), 1))
+    for name in first:
+        if name in second:
+            gaps = second[name] - first[name]
+            p = 2 * (min((gaps <= 0).sum(), (gaps >= 0).sum()) + 1) / (len(gaps) + 1)
+            low, high = np.percentile(gaps, [2.5, 97.5]).tolist()
+            found[name] = Difference(after[name] - before[name], low, high, min(float(p), 1))
     return found
 
 

@@ -107,10 +107,8 @@ def as_svg(layout: ChainLayout, target: Callable[[str, str], str]) -> str:
         )
 
     drawing = "".join([*map(line, layout.edges), *map(box, layout.nodes)])
-    spoken, size = (
-        escape(" → ".join(layout.first_path)),
-        f'width="{WIDTH}" viewBox="0 0 {WIDTH} {layout.height:.0f}"',
-    )
+    spoken = escape(" → ".join(layout.first_path))
+    size = f'width="{WIDTH}" viewBox="0 0 {WIDTH} {layout.height:.0f}"'
     others = ", ".join(f"<a {target(label, id)}>{escape(label)}</a>" for label, id in layout.also_under)
     also = f'<div class="k-soft">Also under: {others}</div>' if others else ""
     return f'<svg class="k-chain" aria-label="{spoken}" {size}>{drawing}</svg>{also}'

@@ -41,8 +41,9 @@ def learning_curves(epochs: Sequence[Mapping[str, Any]], kept: int | None = None
         for axis, part in panels.items()
         if part
     ]
-    for one in figures if kept else ():
-        one.add_vline(kept, line={"color": GREY, "dash": "dot"}, annotation_text="kept")
+    if kept:
+        for one in figures:
+            one.add_vline(kept, line={"color": GREY, "dash": "dot"}, annotation_text="kept")
     return figures
 
 

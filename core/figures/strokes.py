@@ -19,7 +19,8 @@ def strokes(
     for colour, opacity, lines in groups:
         pixels = ((lines - corner) / span * SIZE).reshape(-1, 4).tolist()
         for image, ink in ((colours, colour), (cover, "white")):
-            pen, fill = ImageDraw.Draw(image, "RGBA"), (*ImageColor.getrgb(ink), max(round(255 * opacity), 1))
+            pen = ImageDraw.Draw(image, "RGBA")
+            fill = (*ImageColor.getrgb(ink), max(round(255 * opacity), 1))
             for line in pixels:
                 pen.line(line, fill)
     picture = Image.merge("RGBa", [*colours.split(), cover.getchannel(0)]).convert("RGBA")

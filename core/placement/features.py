@@ -12,7 +12,7 @@ from .signals import Signals, compare
 from .terms import Question, Term, prepare_terms
 
 CANDIDATES, NEIGHBOURS = 40, 30
-# How many of its leaders each signal proposes.
+# How many of its top concepts each signal proposes.
 PROPOSALS = {
     "letters": 2,
     "letters in any order": 2,
@@ -57,9 +57,8 @@ def describe(index: TreeIndex, questions: Sequence[Question]) -> Iterator[Descri
             signals = {name: values * visible for name, values in compare(index, term).items()}
             concepts = _candidates(index, signals, visible)
             features = {name: values[concepts] for name, values in signals.items()}
-            features |= _of_family(index, signals, visible, concepts) | _of_term(
-                question, term, visible, concepts
-            )
+            features |= _of_family(index, signals, visible, concepts)
+            features |= _of_term(question, term, visible, concepts)
             features |= _votes(index, term, signals, visible, concepts)
             yield Described(
                 list(features),
@@ -70,23 +69,22 @@ def describe(index: TreeIndex, questions: Sequence[Question]) -> Iterator[Descri
 
 
 def _candidates(index: TreeIndex, signals: Signals, visible: np.ndarray) -> np.ndarray:
-    """The concepts that are most like the term, those that they lie under, and the leaders of other signals."""
+    """The concepts that are most like the term, those that they lie under, and the top ones of other signals."""
 
-    def leaders(values: np.ndarray, count: int) -> list[int]:
-        some = np.flatnonzero(
-            values >= max(np.partition(values, -min(count, len(values)))[-min(count, len(values))], 1e-6)
-        )
+    def top(values: np.ndarray, count: int) -> list[int]:
+        count = min(count, len(values))
+        some = np.flatnonzero(values >= max(np.partition(values, -count)[-count], 1e-6))
         return some[np.lexsort((some, -alike[some], -values[some]))][:count].tolist()
 
     cosine = signals["name cosine"] + signals["context cosine"] + signals["definition cosine"]
     alike = (1 + cosine + (signals["name covered"] + signals["term covered by path"]) / 2) * visible
-    nearest = leaders(alike, CANDIDATES)
+    nearest = top(alike, CANDIDATES)
     votes = index.down @ np.exp(5 * (alike - alike.max())) * visible
-    proposed = [*nearest[:10], *leaders(votes, 8), *index.line[nearest[:4], 1:3].ravel().tolist()]
+    proposed = [*nearest[:10], *top(votes, 8), *index.line[nearest[:4], 1:3].ravel().tolist()]
     for name, count in PROPOSALS.items():
-        proposed += leaders(signals[name], count)
+        proposed += top(signals[name], count)
     if signals["abbreviation"].max() > 0.5:
-        proposed += leaders(signals["abbreviation"], 8)
+        proposed += top(signals["abbreviation"], 8)
     proposed += [concept for near in nearest for concept in index.line[near, :2].tolist()]
     return np.array([concept for concept in dict.fromkeys(proposed) if visible[concept]][:CANDIDATES], int)
 
@@ -143,9 +141,8 @@ def _votes(
         "modifier": signals["modifier shared"],
     }
     features: Signals = {}
-    for name, votes in (
-        {name: votes / (votes.sum() + 0.3) for name, votes in voters.items()} | {"rebuilt": rebuilt}
-    ).items():
+    shares = {name: votes / (votes.sum() + 0.3) for name, votes in voters.items()} | {"rebuilt": rebuilt}
+    for name, votes in shares.items():
         parent = index.down @ votes
         grandparent = index.down @ parent
         branch = votes + parent + grandparent + index.down @ grandparent

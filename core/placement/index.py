@@ -19,7 +19,10 @@ MOST_WORDS, MOST_HEADS, MOST_ANCESTORS = 6, 3, 5
 class TreeIndex:
     def __init__(self, taxonomy: Taxonomy, space: Space, wordnet: bool = True, added: int = 0) -> None:
         """The last `added` concepts are embedded apart, so that the others' vectors come from the cache."""
-        self.taxonomy, self.space, self.wordnet, self.size = taxonomy, space, wordnet, len(taxonomy)
+        self.taxonomy = taxonomy
+        self.space = space
+        self.wordnet = wordnet
+        self.size = len(taxonomy)
         self.names = [analyse(names[0]) for names in taxonomy.names]
         self._index_edges()
         self._index_spellings()

@@ -27,9 +27,12 @@ def look_up(name: Name, own_entry: bool = True) -> Entry:
     nouns = wordnet_nouns()
     whole = _senses(name.text) or _senses(" ".join(name.words))
     senses = dict(whole) if own_entry else {}
-    for words in () if senses else name.conjuncts:
-        endings = (_senses(" ".join(words[start:])) for start in range(max(len(words) - 3, 0), len(words)))
-        senses |= next((found for found in endings if found and found != whole), {})
+    if not senses:
+        for words in name.conjuncts:
+            endings = (
+                _senses(" ".join(words[start:])) for start in range(max(len(words) - 3, 0), len(words))
+            )
+            senses |= next((found for found in endings if found and found != whole), {})
     above: Weights = {}
     near = dict(senses)
     for sense, weight in senses.items():

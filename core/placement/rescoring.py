@@ -35,10 +35,8 @@ def evidence(
         scores = iter(listed([row for rows in lists for row in rows]))
         for rows, placement in zip(lists, placements[part], strict=True):
             likelihoods = np.array([next(scores) for _ in rows])
-            behind, is_leaf = (
-                likelihoods - likelihoods.max(initial=-np.inf),
-                np.array([not row[2] for row in rows]),
-            )
+            behind = likelihoods - likelihoods.max(initial=-np.inf)
+            is_leaf = np.array([not children for _, _, children in rows])
             ranked = np.log([score for _, score in placement.parents[: len(rows)]])
             words = len(rows[0][0].split()) if rows else 1
             found.append(np.c_[ranked, behind, is_leaf, behind * is_leaf, behind / words])

@@ -122,9 +122,8 @@ def _was_trained_on(run: Run, pairs: Pairs) -> np.ndarray:
     if not run.model.learns:
         return np.zeros(len(pairs), bool)
     listed = set(zip(*run.model.own_examples.keys, strict=True))
-    if (
-        run.spec.holdout != "none" or not run.dataset.is_wordnet
-    ):  # All of WordNet's pairs follow from its edges.
+    # All of WordNet's pairs follow from its edges.
+    if run.spec.holdout != "none" or not run.dataset.is_wordnet:
         listed.update(zip(*run.data.parts.train.keys, strict=True))
     implied = follows(run.taxonomy)
     return np.array([pair in listed or implied(*pair) for pair in zip(*pairs.keys, strict=True)], bool)

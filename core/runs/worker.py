@@ -32,8 +32,9 @@ def main() -> None:
 
     def work() -> object:
         result = getattr(importlib.import_module(call["module"]), call["function"])(**call["arguments"])
-        for row in result if isinstance(result, Iterator) else ():
-            send({"row": row})
+        if isinstance(result, Iterator):
+            for row in result:
+                send({"row": row})
         return result
 
     threading.Thread(target=_end_with, args=[int(sys.argv[1])], daemon=True).start()

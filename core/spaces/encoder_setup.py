@@ -32,7 +32,8 @@ def _quantise(original: Path, folder: Path) -> None:
     from onnxruntime import quantization
 
     progress.step("Preparing the encoder")
-    target, texts = folder / "model.onnx", (ASSETS / "calibration.txt").read_text("utf-8").splitlines()
+    target = folder / "model.onnx"
+    texts = (ASSETS / "calibration.txt").read_text("utf-8").splitlines()
     reference = Encoder(original, folder / "tokenizer.json", Settings())
     options = onnxruntime.SessionOptions()
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED

@@ -72,7 +72,8 @@ class Index:
 
     def _ask(self, forest: Forest, queries: np.ndarray, k: int) -> Hits:
         """Annoy makes a shortlist, which is then scored exactly."""
-        rows, scores = np.zeros((len(queries), k), np.int64), np.zeros((len(queries), k), np.float32)
+        rows = np.zeros((len(queries), k), np.int64)
+        scores = np.zeros((len(queries), k), np.float32)
 
         def one(at: int) -> None:
             point, count = (queries[at] @ forest.axes).tolist(), max(2 * k, forest.search_k // 128)

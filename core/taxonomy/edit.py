@@ -100,7 +100,9 @@ def subset(taxonomy: Taxonomy, kept: list[int]) -> Taxonomy:
 
 def detach(taxonomy: Taxonomy, words: Collection[str]) -> Taxonomy:
     """Hide these words' own edges and definitions. Their synonyms stay, and they can still be answers."""
-    names, definitions, parents = list(taxonomy.names), list(taxonomy.definitions), list(taxonomy.parents)
+    names = list(taxonomy.names)
+    definitions = list(taxonomy.definitions)
+    parents = list(taxonomy.parents)
     for concept in {concept for word in words for concept in taxonomy.senses.get(word, ())}:
         synonyms = [name for name in names[concept] if key(name) not in words]
         names[concept] = synonyms or names[concept][:1]

@@ -38,9 +38,11 @@ def show() -> None:
         )
     if job and job.active:
         return follow(job, lambda job: _tables(list(job.rows)))
-    for note in [*job.notes, job.error] if job else []:
-        if note:
-            notice(note, "error" if job and note == job.error else "warning")
+    if job:
+        for note in job.notes:
+            notice(note, "warning")
+    if job and job.error:
+        notice(job.error, "error")
     if job and job.state != "done":
         notice(
             f"These tables are partial: the work ended after {len(job.rows)} rows. Start it again for the rest.",

@@ -24,11 +24,12 @@ def frame(title: str) -> Iterator[None]:
         notice(
             "You are a guest on this server: your work is kept for this browser, until it has been away for an hour."
         )
+    # Pages never build; they ask for a job.
     with (
         guarded(),
         cache.for_guest(shelf().guest),
         cache.building(False),
-    ):  # Pages never build; they ask for a job.
+    ):
         yield
 
 

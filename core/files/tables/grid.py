@@ -37,9 +37,8 @@ class Grid(ABC):
     sheet: str = ""
     sheets: Sequence[str] = ()
     typed: dict[int, Sequence[Any]] = field(default_factory=dict)  # Each line's values, if they have types.
-    uncalculated: dict[int, int] = field(
-        default_factory=dict
-    )  # A column, and a line where a formula has no value.
+    # A column, and a line where a formula has no value.
+    uncalculated: dict[int, int] = field(default_factory=dict)
 
     @cached_property
     def width(self) -> int:

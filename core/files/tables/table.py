@@ -57,8 +57,9 @@ class Table:
     def shapes(self) -> list[Shape]:
         sample = spread(self.body)
         found = [column_shape(cell(cells, at) for _, cells in sample) for at in range(self.width)]
-        for at in (at for at, shape in enumerate(found) if shape == "empty" and len(sample) < len(self.body)):
-            found[at] = column_shape(spread([text for text in self.values(at) if text]))
+        for at, shape in enumerate(found):
+            if shape == "empty" and len(sample) < len(self.body):
+                found[at] = column_shape(spread([text for text in self.values(at) if text]))
         return found
 
     def copy(self) -> "Table":
@@ -121,17 +122,18 @@ class Table:
             raise InputError(f"no row has its {' and '.join(roles)} filled in", self.file)
 
     def check_lengths(self, *roles: str) -> None:
-        for role in (role for role in roles if role in self.columns):
-            longest, line = max(
-                zip(self.column(role), (line for line, _ in self.rows), strict=True), key=_length
-            )
-            term, definition = ("", longest) if role == "definition" else (longest, "")
-            limits.check_term(term, definition, self.file, line)
+        for role in roles:
+            if role in self.columns:
+                longest, line = max(
+                    zip(self.column(role), (line for line, _ in self.rows), strict=True), key=_length
+                )
+                term, definition = ("", longest) if role == "definition" else (longest, "")
+                limits.check_term(term, definition, self.file, line)
 
     def check_cells(self) -> None:
         """Refuse cells that cannot be what the user sees in them."""
-        for at in self.grid.uncalculated.keys() & self.columns.values():
-            raise self.uncalculated(at)
+        if uncalculated := self.grid.uncalculated.keys() & self.columns.values():
+            raise self.uncalculated(min(uncalculated))
         if self.header and self.grid.delimiter:
             # A few rows wider than the header mean that a cell holds the delimiter without quotes.
             width = max(len(self.header), max(self.columns.values()) + 1)

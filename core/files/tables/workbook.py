@@ -65,10 +65,8 @@ class SheetGrid(Grid):
             for at, name in enumerate(columns.names, columns.start):
                 sheet.put(columns.header_row, at, name, sheet.style(columns.header_row, columns.start - 1))
         width = max([self.width, *(len(row.cells) for row in rows)])
-        styles, numeric = (
-            [sheet.style(last, at) for at in range(width)],
-            list(map(self._numeric, range(width))),
-        )
+        styles = [sheet.style(last, at) for at in range(width)]
+        numeric = list(map(self._numeric, range(width)))
         for line, row in enumerate(rows, last + 1):
             for at, text in enumerate(row.cells):
                 if text:

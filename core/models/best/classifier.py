@@ -31,9 +31,8 @@ class Features(NamedTuple):
     prior: np.ndarray
     agreement: np.ndarray
     association: np.ndarray
-    familiarity: (
-        np.ndarray
-    )  # The hyponym's prior. With its length, it shows whether the model knows the word.
+    # The hyponym's prior. With its length, it shows whether the model knows the word.
+    familiarity: np.ndarray
     length: np.ndarray
 
 
@@ -53,7 +52,8 @@ class BestClassifier(Classifier):
     def describe(self, pairs: Pairs) -> np.ndarray:
         """A row of features for each pair."""
         language.announce(len(pairs), "pairs", TOKENS)
-        chances, rows = self.base.score(pairs).clip(1e-3, 1 - 1e-3), [np.zeros((0, len(self.feature_names)))]
+        chances = self.base.score(pairs).clip(1e-3, 1 - 1e-3)
+        rows = [np.zeros((0, len(self.feature_names)))]
         for part in progress.batches(len(pairs), BATCH, "Asking the language model"):
             hyponyms, hypernyms = (keys[part].tolist() for keys in pairs.keys)
             asked = list(zip(hyponyms, hypernyms, strict=True))

@@ -111,7 +111,8 @@ class Decoder:
             if not going:
                 break
             if len(going) < len(rows):
-                rows, past = [rows[at] for at in going], [[part[going] for part in layer] for layer in past]
+                rows = [rows[at] for at in going]
+                past = [[part[going] for part in layer] for layer in past]
             tokens = np.array([written[row][-1:] for row in rows])
             visible = np.ones((1, past[0][0].shape[2] + 1))
         texts = [self.tokenizer.decode(ids).partition("\n")[0].strip() for ids in written]
@@ -124,14 +125,11 @@ class Decoder:
     def _score(self, prompt: State, trees: list[Tree]) -> list[np.ndarray]:
         if not trees[0].tokens:
             return [np.zeros(0) for _ in trees]
-        tokens, visible = (
-            np.array([tree.tokens for tree in trees]),
-            np.array([tree.visible for tree in trees]),
-        )
+        tokens = np.array([tree.tokens for tree in trees])
+        visible = np.array([tree.visible for tree in trees])
         hidden, _ = self._forward(prompt, self._empty(len(trees)), tokens, visible)
-        asked = np.zeros(
-            tokens.shape, bool
-        )  # The vocabulary is large, so only these places get probabilities.
+        # The vocabulary is large, so only these places get probabilities.
+        asked = np.zeros(tokens.shape, bool)
         for row, tree in zip(asked, trees, strict=True):
             row[[place for places, _ in tree.endings for place in places]] = True
         chances, lines = self._next_token(hidden[asked]), asked.cumsum().reshape(asked.shape) - 1

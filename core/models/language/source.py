@@ -14,7 +14,8 @@ from ...files.errors import MissingError, NotReady
 from .decoder import Decoder
 
 VERSION = 1  # Of the converted files and the prompts.
-DEFAULT, REVISION = "HuggingFaceTB/SmolLM2-360M-Instruct", "a10cc1512eabd3dde888204e902eca88bddb4951"
+DEFAULT = "HuggingFaceTB/SmolLM2-360M-Instruct"
+REVISION = "a10cc1512eabd3dde888204e902eca88bddb4951"
 FILES = {
     "config.json": "224f72354f10d617a359cc82ad15a3c96e866b9b2ffadb81997eeea9e88e22ee",
     "tokenizer.json": "9ca9acddb6525a194ec8ac7a87f24fbba7232a9a15ffa1af0c1224fcd888e47c",

@@ -189,12 +189,13 @@ class TaxonomyIndex:
                 if label not in taxonomy.senses:
                     tables["name"][lexical.phrase(label)].append(concept)
             tables["name"].pop("", None)
-            for concept in (concept for concept, parents in enumerate(taxonomy.parents) if parents):
-                for kind, traits in lexical.traits(
-                    taxonomy.names[concept], taxonomy.definitions[concept]
-                ).items():
-                    for trait in traits:
-                        tables[kind][trait].append(concept)
+            for concept, parents in enumerate(taxonomy.parents):
+                if parents:
+                    for kind, traits in lexical.traits(
+                        taxonomy.names[concept], taxonomy.definitions[concept]
+                    ).items():
+                        for trait in traits:
+                            tables[kind][trait].append(concept)
             (folder / "tables.json").write_text(json.dumps(tables, separators=(",", ":")))
 
         folder = cache.entry("tables", (VERSION, taxonomy.fingerprint, self.labels[len(taxonomy) :]), build)

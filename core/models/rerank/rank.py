@@ -39,11 +39,9 @@ class Lists(NamedTuple):
         for row, (table, wanted) in enumerate(zip(features, labels, strict=True)):
             count = len(wanted)
             lists.features[row] = table[0]  # Padding must not change a feature's largest value.
-            lists.features[row, :count], lists.labels[row, :count], lists.mask[row, :count] = (
-                table,
-                wanted,
-                True,
-            )
+            lists.features[row, :count] = table
+            lists.labels[row, :count] = wanted
+            lists.mask[row, :count] = True
         return lists
 
     def take(self, rows: np.ndarray) -> "Lists":
@@ -139,10 +137,8 @@ def _fit(
 
         def check() -> dict[str, float]:
             assert dev
-            y, t = (
-                logits(torch.as_tensor(dev.features), torch.as_tensor(dev.mask)),
-                torch.as_tensor(dev.labels),
-            )
+            y = logits(torch.as_tensor(dev.features), torch.as_tensor(dev.mask))
+            t = torch.as_tensor(dev.labels)
             hits = (t == 1).gather(1, y.argsort(dim=1, descending=True))
             reciprocal = rank_scores(first_ranks(hits.cpu().numpy()))["mrr"]
             return {"dev loss": loss(y, t).item(), "dev MRR": reciprocal.mean().item()}

@@ -18,9 +18,8 @@ class FreshIds:
     def __init__(self, ids: Iterable[str], edges: Iterable[tuple[str, str]] = ()) -> None:
         """`edges` are (child, parent). If a child's id extends its parent's, so will the new ones."""
         self.taken = dict.fromkeys(ids)
-        self.steps: dict[str, list[tuple[str, str]]] = defaultdict(
-            list
-        )  # What each parent's children add to its id.
+        # What each parent's children add to its id.
+        self.steps: dict[str, list[tuple[str, str]]] = defaultdict(list)
         total = 0
         for child, parent in edges:
             total += 1

@@ -68,9 +68,13 @@ def _find_links(table: Table) -> bool:
         for link in links
         if roles.CHILDREN.fullmatch(table.headers[link[1]]) and _is_listed(table, link[1])
     ]
-    role = "parent"
-    if not (link := next(iter(named), None)):
-        role, link = ("children", downward[0]) if downward else (role, next(unnamed, None))
+    link: tuple[int, int] | None
+    if named:
+        role, link = "parent", named[0]
+    elif downward:
+        role, link = "children", downward[0]
+    else:
+        role, link = "parent", next(unnamed, None)
     if link and table.headers[link[0]] in roles.NAME and not table.given & {"id", "parent"}:
         return False  # The parents are names: these are pairs.
     table.assign("id", link[:1] if link else table.headed(roles.ID))
@@ -107,9 +111,8 @@ def _looks_like_parents(table: Table, ids: int, column: int) -> bool:
         return False
     parents = dict(zip(table.values(ids), table.values(column), strict=True))
     inner = set(parents.values()) & parents.keys()
-    if len(inner) < (2 if table.header or len(table.free(*WORDY)) == 1 else 12) or len(inner) > 0.9 * len(
-        parents
-    ):
+    fewest = 2 if table.header or len(table.free(*WORDY)) == 1 else 12
+    if not fewest <= len(inner) <= 0.9 * len(parents):
         return False
     try:
         TopologicalSorter({id: [parents[id]] for id in inner}).prepare()
@@ -167,13 +170,14 @@ def _edges(table: Table, positions: dict[str, int]) -> Iterator[tuple[str, str]]
     for role in upward or ["children"]:
         columns = table.column("id"), table.column("name"), table.column(role)
         for (line, _), id, name, text in zip(table.rows, *columns, strict=True):
-            for other in _references(text, positions) if text else ():
-                if other == id:
-                    own.append(name)
-                elif other in positions:
-                    yield (id, other) if upward else (other, id)
-                elif not _is_none(other):
-                    strays.append((line, other))
+            if text:
+                for other in _references(text, positions):
+                    if other == id:
+                        own.append(name)
+                    elif other in positions:
+                        yield (id, other) if upward else (other, id)
+                    elif not _is_none(other):
+                        strays.append((line, other))
     if own:
         table.notes.append(f"Each of these is its own parent, and is read as a root: {', '.join(own[:8])}.")
     # Where no row is without a parent, one id that no row has stands for the top.
@@ -192,7 +196,9 @@ def _edges(table: Table, positions: dict[str, int]) -> Iterator[tuple[str, str]]
 def _check_paths(table: Table, tree: TreeFile) -> None:
     """A shop's products name their variants' parents, and beside that their categories' paths."""
     names = {name for names in tree.whole.names for name in names}
-    for at in table.free("path") if not table.given else ():
+    if table.given:
+        return
+    for at in table.free("path"):
         ends = [text.rpartition(">")[2].strip() for text in spread(table.values(at)) if text]
         if sum(end in names for end in ends) < len(ends) / 2:
             links = table.names[table.columns.get("parent", table.columns.get("children", 0))]

@@ -24,6 +24,7 @@ NO_LEVELS = {
     *"id code sku note notes comments status owner pos source language url slug image".split(),
 }
 NO_LEVELS |= {"label", "relation", "split", "fold", "verdict", "synonyms", "remark", "remarks"}
+CODE_WORDS = {"id", "code", "uri", "segment", "family", "class", "commodity"}
 SHARED_NAMES = 1.3  # Names such as "Other" stand under several parents.
 
 
@@ -42,10 +43,8 @@ def read(table: Table) -> TreeFile | None:
             table.skip(row, "no level")
         elif not all(path):
             raise InputError("a level is empty although a deeper one is filled", table.file, row[0])
-    table.rows, paths = (
-        [row for row, path in zip(table.rows, paths, strict=True) if path],
-        list(filter(None, paths)),
-    )
+    table.rows = [row for row, path in zip(table.rows, paths, strict=True) if path]
+    paths = list(filter(None, paths))
     if len(set(map(tuple, paths))) > 0.95 * len(paths):
         numbered = [0] if not table.header and table.shapes[0] in ("number", "code") else []
         table.assign("id", [*table.headed(roles.ID), *numbered])
@@ -104,14 +103,9 @@ def _chain(table: Table, columns: list[int]) -> list[int]:
         parents, children = ({link[side] for link in links} for side in (0, 1))
         named = all(_LEVEL.fullmatch(table.headers[column]) for column in (chain[-1], at))
         branches = len(children) > len(parents) or len(paths) < len(table.rows) / 2
-        if (
-            links
-            and all(map(all, paths))
-            and (
-                (named and len(children) >= len(parents))
-                or (branches and len(links) <= SHARED_NAMES * len(children))
-            )
-        ):
+        widens = named and len(children) >= len(parents)
+        is_tree = branches and len(links) <= SHARED_NAMES * len(children)
+        if links and all(map(all, paths)) and (widens or is_tree):
             chain.append(at)
     return chain
 
@@ -165,9 +159,7 @@ def _level_codes(
     """The columns that hold a code for each concept of one level, with that level and those codes."""
     found = {}
     for at in table.free("number", "code", "address"):
-        if not table.header or not {"id", "code", "uri", "segment", "family", "class", "commodity"} & set(
-            words_of(table.names[at])
-        ):
+        if not table.header or CODE_WORDS.isdisjoint(words_of(table.names[at])):
             continue
         for depth in range(1, max(map(len, paths)) + 1):
             cells = zip(paths, table.values(at), strict=True)

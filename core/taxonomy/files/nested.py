@@ -79,9 +79,10 @@ def _objects(source: Source, tops: list[tuple[Route, Any]]) -> list[Node]:
         if name := _name(value) or (as_text(value).strip() if type(value) is str else ""):
             nodes.append(Node(route, value, name, parent))
             own = len(nodes) - 1
-            for child_key in _child_keys(value) if isinstance(value, dict) else ():
-                for at, child in enumerate(value[child_key]):
-                    visit((*route, child_key, at), child, own, depth + 1)
+            if isinstance(value, dict):
+                for child_key in _child_keys(value):
+                    for at, child in enumerate(value[child_key]):
+                        visit((*route, child_key, at), child, own, depth + 1)
 
     for route, value in tops:
         visit(route, value, None, 1)
@@ -134,9 +135,8 @@ def _read_objects(source: Source, nodes: list[Node]) -> TreeFile:
     def part(node: Node, role: str) -> str:
         return as_text(node.value.get(keys[role])) if role in keys and isinstance(node.value, dict) else ""
 
-    if len({(part(node, "id"), key(node.name)) for node in nodes if part(node, "id")}) > len(
-        {part(node, "id") for node in nodes} - {""}
-    ):
+    named_ids = {(id, key(node.name)) for node in nodes if (id := part(node, "id"))}
+    if len(named_ids) > len({id for id, _ in named_ids}):
         del keys["id"]  # They start again under each parent.
     builder, concepts = _build(source, nodes, part)
     status = plain(keys.get("retired", ""))
@@ -247,10 +247,8 @@ def _read_mapping(source: Source, nodes: list[Node]) -> TreeFile:
     whole = builder.build(source.name)
 
     def write(added: Sequence[NewConcept], names: Names) -> bytes:
-        editor, places = (
-            JsonEditor(source),
-            {whole.ids[c]: node for c, node in zip(concepts, nodes, strict=True)},
-        )
+        editor = JsonEditor(source)
+        places = {whole.ids[c]: node for c, node in zip(concepts, nodes, strict=True)}
         below = defaultdict(list)
         for new in added:
             below[new.parent].append(new)

@@ -64,11 +64,12 @@ class RowMaker:
             own, above = (cell(self.rows.get(id, NewRow([])).cells, at) for id in (ids[-1], ids[-2]))
             cases.append((Place(list(map(self.taxonomy.label, way)), ids, above), own))
         filled = [(place, own) for place, own in cases if own]
-        for rule in _rules(filled) if filled else ():
-            judged = [(rule(place).lower(), own.lower()) for place, own in cases]
-            telling = [made == own for made, own in judged if made or own]
-            if sum(telling) >= AGREEMENT * len(telling):
-                return rule
+        if filled:
+            for rule in _rules(filled):
+                judged = [(rule(place).lower(), own.lower()) for place, own in cases]
+                telling = [made == own for made, own in judged if made or own]
+                if sum(telling) >= AGREEMENT * len(telling):
+                    return rule
         if not _is_key(values := self.table.values(at)):
             return None
         fresh = FreshIds(values)

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from ...files import limits
 from ...files.layout import Reading, Skipped
@@ -13,7 +14,13 @@ from .tree import Names, NewConcept, TreeFile
 
 _QUOTED = re.compile(r'"((?:[^"\\]|\\.)*)"\s*(\w*)')
 _PLAIN = re.compile(r"(?:[^\\\s]|\\.|\s(?![!{]))*")  # Up to a comment or a modifier.
-Stanza = dict[str, list[str]]
+
+
+@dataclass
+class Stanza:
+    line: int
+    last_line: int = 0
+    tags: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
 
 def read(source: Source) -> TreeFile | None:
@@ -21,8 +28,9 @@ def read(source: Source) -> TreeFile | None:
         return None
     stanzas = _stanzas(source)
     builder, retired, reading = Builder(), set(), Reading(source.name, "OBO")
-    by_id: dict[str, tuple[int, Stanza]] = {}
-    for line, tags in stanzas:
+    by_id: dict[str, Stanza] = {}
+    for stanza in stanzas:
+        line, tags = stanza.line, stanza.tags
         id, name = (_plain(next(iter(tags[tag]), "")) for tag in ("id", "name"))
         if not id or not name:
             reading.skipped.append(Skipped(line, "no id or no name", id))
@@ -30,11 +38,11 @@ def read(source: Source) -> TreeFile | None:
         synonyms = [text for text, scope in map(_quoted, tags["synonym"]) if text and scope == "EXACT"]
         limits.check_term(name, "", source.name, line)
         concept = builder.concept(id, id, [name, *synonyms], _quoted(next(iter(tags["def"]), ""))[0])
-        by_id[id] = line, tags
+        by_id[id] = stanza
         if "true" in map(_plain, tags["is_obsolete"]):
             retired.add(concept)
-    for id, (_, tags) in by_id.items():
-        for parent in map(_plain, tags["is_a"]):
+    for id, stanza in by_id.items():
+        for parent in map(_plain, stanza.tags["is_a"]):
             if parent in by_id:
                 builder.edge(builder.position[id], builder.position[parent])
 
@@ -42,7 +50,7 @@ def read(source: Source) -> TreeFile | None:
         synonyms = defaultdict(list)
         for id, name in names:
             synonyms[id].append(f'synonym: "{_escaped(name)}" EXACT []')
-        namespaces = {id: tags["namespace"][:1] for id, (_, tags) in by_id.items()}
+        namespaces = {id: stanza.tags["namespace"][:1] for id, stanza in by_id.items()}
         written = []
         for new in added:
             namespaces[new.id] = namespaces[new.parent]
@@ -52,7 +60,7 @@ def read(source: Source) -> TreeFile | None:
             written += [*synonyms.pop(new.id, []), f"is_a: {new.parent} ! {new.path[-2]}"]
         ends = source.line_ends()
         inserted = (
-            Edit(ends[int(by_id[id][1]["last line"][0]) - 1], source.newline + text)
+            Edit(ends[by_id[id].last_line - 1], source.newline + text)
             for id, texts in synonyms.items()
             for text in texts
         )
@@ -61,20 +69,20 @@ def read(source: Source) -> TreeFile | None:
     return TreeFile(source, builder.build(source.name), reading, write, (".obo",), retired, holds_names=True)
 
 
-def _stanzas(source: Source) -> list[tuple[int, Stanza]]:
-    """Each [Term], with its line and the values of its tags."""
-    stanzas: list[tuple[int, Stanza]] = []
-    tags: Stanza = defaultdict(list)
+def _stanzas(source: Source) -> list[Stanza]:
+    """Those that are headed [Term]."""
+    stanzas: list[Stanza] = []
+    stanza = Stanza(1)
     for line, text in lines(source.text):
         if text.startswith("["):
-            tags = defaultdict(list)
+            stanza = Stanza(line)
             if text.strip() == "[Term]":
-                stanzas.append((line, tags))
+                stanzas.append(stanza)
                 limits.check(len(stanzas), limits.ROWS, "concepts", source.name)
         elif ":" in text:
             tag, _, value = text.partition(":")
-            tags[tag.strip()].append(value.strip())
-            tags["last line"] = [str(line)]
+            stanza.tags[tag.strip()].append(value.strip())
+            stanza.last_line = line
     return stanzas
 
 

@@ -66,9 +66,8 @@ def _entries(text: str) -> list[Entry]:
         (line, _LINE.fullmatch(raw.rstrip())) for line, raw in lines(text) if raw.strip()[:1] not in "#"
     ]
     found = [(line, match.groupdict("")) for line, match in matches if match]
-    if sum(bool(parts["number"]) for _, parts in found) < 0.9 * len(
-        found
-    ):  # The number in "35 mm film" is a name's.
+    numbered = sum(bool(parts["number"]) for _, parts in found)
+    if numbered < 0.9 * len(found):  # The number in "35 mm film" is part of a name.
         for _, parts in found:
             parts.update(number="", name=parts["number"] + parts["name"])
     return [
@@ -87,10 +86,8 @@ def _write(source: Source, known: dict[str, Entry], added: Sequence[NewConcept])
     """Each new line goes after the last one under its parent, and is set like the parent's other children."""
     parent = next(entry for entry in known.values() if entry.children)
     example = parent.children[0]
-    more_indent, more_bullet = (
-        example.indent.removeprefix(parent.indent),
-        example.bullet.removesuffix(parent.bullet),
-    )
+    more_indent = example.indent.removeprefix(parent.indent)
+    more_bullet = example.bullet.removesuffix(parent.bullet)
     new_children: dict[str, list[str]] = {}
     counts = {id: len(entry.children) for id, entry in known.items()}
     for new in added:

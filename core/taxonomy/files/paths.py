@@ -32,8 +32,9 @@ def read(table: Table) -> TreeFile | None:
     )
     if "path" not in table.columns:
         return None
-    for row in comments if table.header else ():
-        table.skip(row, "a comment")
+    if table.header:
+        for row in comments:
+            table.skip(row, "a comment")
     separator = _separator(table.column("path")) or SEPARATORS[0]
     table.require("path")
     gap = _assign_ids(table, separator)
@@ -98,9 +99,8 @@ def _is_address(text: str) -> bool:
 def _stands_alone(table: Table, at: int) -> bool:
     """Whether a column is whole paths. Without a header, the commas in "Figs, Dried" may have cut them up."""
     if table.header or table.width == 1:  # Beside a column of terms, they are those terms' parents.
-        return not roles.PARENT.fullmatch(table.headers[at]) and not set(table.headed(["term", "child"])) - {
-            at
-        }
+        beside_terms = any(other != at for other in table.headed(["term", "child"]))
+        return not beside_terms and not roles.PARENT.fullmatch(table.headers[at])
     if table.grid.delimiter not in (",", ";", "|"):
         return True
     even = sum(len(cells) == table.width for _, cells in table.rows) > 0.95 * len(table.rows)
@@ -129,15 +129,17 @@ def _assign_ids(table: Table, separator: str) -> re.Pattern[str] | None:
             ],
         )
     texts = spread(table.column("path"), 2000)
-    for gap in _GAPS if "id" not in table.columns else ():
-        matches = [
-            match for match in map(gap.fullmatch, texts) if match and match[3][0] != separator.strip()[0]
-        ]
-        ids, roots = [match[1] for match in matches], {match[3].split(separator)[0] for match in matches}
-        if len(matches) > 0.7 * len(texts) and len(set(ids)) > 0.95 * len(ids):
-            coded = sum(bool(re.search(r"[\d/]", id)) for id in ids) > 0.8 * len(ids)
-            if coded or (gap is not _GAPS[-1] and len(roots) < len(ids) / 2):
-                return gap
+    if "id" not in table.columns:
+        for gap in _GAPS:
+            matches = [
+                match for match in map(gap.fullmatch, texts) if match and match[3][0] != separator.strip()[0]
+            ]
+            ids = [match[1] for match in matches]
+            roots = {match[3].split(separator)[0] for match in matches}
+            if len(matches) > 0.7 * len(texts) and len(set(ids)) > 0.95 * len(ids):
+                coded = sum(bool(re.search(r"[\d/]", id)) for id in ids) > 0.8 * len(ids)
+                if coded or (gap is not _GAPS[-1] and len(roots) < len(ids) / 2):
+                    return gap
     return None
 
 

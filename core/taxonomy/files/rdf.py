@@ -22,11 +22,8 @@ NAMES = (f"{SKOS}prefLabel", f"{XL}prefLabel", f"{RDFS}label", "http://purl.org/
 OTHER_NAMES = (f"{SKOS}altLabel", f"{XL}altLabel", f"{OBO}hasExactSynonym")
 DEFINITIONS = [f"{SKOS}definition", "http://purl.obolibrary.org/obo/IAO_0000115", f"{RDFS}comment"]
 DEFINITIONS += ["http://purl.org/dc/terms/description", f"{SKOS}scopeNote"]
-HOLDERS = (
-    LITERAL_FORM,
-    f"{RDF}value",
-    f"{RDFS}label",
-)  # Of the text, where a name or a definition is a node.
+# Of the text, where a name or a definition is a node.
+HOLDERS = (LITERAL_FORM, f"{RDF}value", f"{RDFS}label")
 
 
 def read(source: Source) -> TreeFile | None:
@@ -37,9 +34,7 @@ def read(source: Source) -> TreeFile | None:
     subclasses = list(graph.pairs(SUBCLASS))
     is_skos = len(broader) >= len(subclasses)
     types = CONCEPTS if is_skos else CLASSES
-    edges = [
-        edge for edge in (broader if is_skos else subclasses) if is_skos or not any(map(_is_scaffold, edge))
-    ]
+    edges = broader if is_skos else [edge for edge in subclasses if not any(map(_is_scaffold, edge))]
     typed = (
         node for node, type in graph.pairs(TYPE) if type in types and (is_skos or not _is_scaffold(node))
     )
@@ -47,9 +42,8 @@ def read(source: Source) -> TreeFile | None:
     limits.check(len(nodes), limits.ROWS, "concepts", source.name)
     named = {node: texts for node in nodes if (texts := _texts(graph, node, NAMES))}
     language = (source.layout or {}).get("language") or _usual_language([*named.values()])
-    if (
-        len(named) > len(nodes) / 2
-    ):  # The others belong to other vocabularies, unless they link two that are here.
+    # The unnamed ones belong to other vocabularies, unless they link two that are here.
+    if len(named) > len(nodes) / 2:
         linking = {child for child, _ in edges} & {parent for _, parent in edges}
         nodes = [
             node
@@ -107,11 +101,10 @@ def _texts(graph: Triples, node: str, properties: Sequence[str]) -> list[Text]:
     for property in properties:
         texts: list[Any] = []
         for value in graph.about(node, property):
-            texts += (
-                [value]
-                if isinstance(value, Text)
-                else [t for held in HOLDERS for t in graph.about(value, held)]
-            )
+            if isinstance(value, Text):
+                texts.append(value)
+            else:
+                texts += [text for holder in HOLDERS for text in graph.about(value, holder)]
         found += sorted(text for text in texts if isinstance(text, Text) and text.value)
     return found
 

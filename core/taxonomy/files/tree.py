@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ...files import limits
 from ...files.layout import Reading
 from ...files.source import Source
-from ...files.words import key
+from ...files.words import as_path, key
 from ..edit import Builder, subset
 from ..graph import Taxonomy
 from .fresh_ids import FreshIds
@@ -85,7 +85,7 @@ class TreeFile:
             else:
                 earlier = added[parent - len(taxonomy)]
                 above, path = earlier.id, [*earlier.path, term]
-            id = fresh.under(above, term) if self.has_ids else " > ".join(path)
+            id = fresh.under(above, term) if self.has_ids else as_path(path)
             added.append(NewConcept(id, path, definition, above))
         return added
 
@@ -119,7 +119,7 @@ def from_paths(file: str, rows: Iterable[PathRow]) -> tuple[Taxonomy, list[int]]
             parent, concept = concept, known.get((concept, name))
             if concept is None:
                 limits.check_term(name, "", file, line)
-                concept = builder.concept((parent, key(name)), " > ".join(names[:depth]), [name])
+                concept = builder.concept((parent, key(name)), as_path(names[:depth]), [name])
                 known[parent, name] = concept
                 if parent is not None:
                     builder.edge(concept, parent)

@@ -102,9 +102,8 @@ class Triples:
             def add_graph(_, graph: Any) -> None:
                 pass
 
-        logging.getLogger("rdflib").setLevel(
-            logging.CRITICAL
-        )  # It reports each odd literal, with a traceback.
+        # It reports each odd literal, with a traceback.
+        logging.getLogger("rdflib").setLevel(logging.CRITICAL)
         try:
             rdflib.Graph(Collector()).parse(data=self.source.text, format=self.syntax, publicID=BASE)
         except Exception as error:  # Each of rdflib's parsers has errors of its own.

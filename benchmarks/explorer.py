@@ -12,7 +12,7 @@ from playwright.sync_api import Page
 
 from kindof.core.taxonomy import wordnet_nouns
 
-from .browser import chromium, enter, new_tab, server, settle
+from .browser import chromium, new_tab, server, settle
 from .common import fresh_home, kindof, report, timed
 
 
@@ -54,17 +54,24 @@ def first_run() -> None:
         report("Empty cache: every default ready: s, peak MB", time.perf_counter() - start, round(max(peaks)))
 
 
-def search(page: Page, word: str) -> None:
-    enter(page, "Word or phrase", word)
+def search(page: Page, word: str) -> tuple[float, float]:
+    """The seconds from Enter until all but the answers of `best` are there, and until those are too."""
+    page.get_by_role("textbox", name="Word or phrase", exact=True).fill(word)
+    start = time.perf_counter()
+    page.keyboard.press("Enter")
+    # This box is the last thing before them.
     page.wait_for_function(
         "word => document.querySelector('.st-key-a input')?.placeholder === word", arg=word
     )
-    settle(page)
+    first = time.perf_counter() - start
+    page.wait_for_function("document.querySelector('[data-test-script-state=notRunning]')")
+    return first, time.perf_counter() - start
 
 
-def latencies(page: Page, words: list[str]) -> tuple[float, float]:
-    seconds = [timed(partial(search, page, word))[0] for word in words]
-    return float(np.median(seconds)), max(seconds)
+def latencies(page: Page, words: list[str]) -> list[float]:
+    """The median and the worst of each of the two times."""
+    times = np.transpose([search(page, word) for word in words])
+    return [float(summary(seconds)) for seconds in times for summary in (np.median, np.max)]
 
 
 def visit(page: Page, title: str) -> None:
@@ -98,8 +105,8 @@ def pages() -> None:
     with chromium() as browser, server() as running:
         page = new_tab(browser, running.url)
         search(page, "heron")
-        report("Enter to a complete Explore page: median s, worst s", *latencies(page, words(50)))
-        titles = ["Offsets", "Train", "Compare", "Your data", "Spaces", "Explore"]
+        report("Explore without best, and complete: median s, worst s", *latencies(page, words(50)))
+        titles = ["Offsets", "Train", "Compare", "Grow", "Your data", "Spaces", "Explore"]
         report(
             "Page change, worst s: first visit, second",
             *(max(timed(partial(visit, page, title))[0] for title in titles) for _ in range(2)),
@@ -118,7 +125,7 @@ def pages() -> None:
         page.get_by_role("button", name="Train").click()
         page.get_by_text("dev loss").first.wait_for()
         visit(page, "Explore")
-        report("Explore while a model trains: median s, worst s", *latencies(page, words(30)))
+        report("Explore while a model trains: the same", *latencies(page, words(30)))
         visit(page, "Train")
         page.get_by_role("button", name="Cancel").click()
 

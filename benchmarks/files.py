@@ -1,19 +1,24 @@
-"""Reading and growing a large taxonomy in each form, through the command, beside pandas reading it as a table."""
+"""Reading and growing a large taxonomy in each form, by command, Python and page, beside pandas."""
 
 import json
 import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 from xml.sax.saxutils import escape
 
+from playwright.sync_api import Page
+
+from kindof import core
 from kindof.core.files import export
-from kindof.core.files.words import key
+from kindof.core.files.folders import remove, saved_folder
+from kindof.core.files.source import Source
+from kindof.core.files.words import as_path, key
 from kindof.core.taxonomy import wordnet_nouns
 
-from .common import command, kindof, report
+from .browser import chromium, new_tab, server, settle
+from .common import PREPARED, command, fresh_home, kindof, report, timed
 
 SKOS = "http://www.w3.org/2004/02/skos/core#"
 Node = dict[str, Any]
@@ -83,17 +88,43 @@ FORMS: dict[str, Callable[[list[Node]], Any]] = {
 }
 
 
+def on_page(page: Page, path: Path, decisions: Path) -> tuple[float, float]:
+    """From the upload until the tree is drawn, and from a review's uploaded decisions until the file is downloaded."""
+
+    def upload(label: str, file: Path, until: str) -> None:
+        page.get_by_test_id("stFileUploader").filter(has_text=label).locator("input").set_input_files(file)
+        page.get_by_text(until).first.wait_for(timeout=300_000)
+
+    def read() -> None:
+        upload("a taxonomy", path, "edges read")
+        page.locator(".k-tree", has_text="entity").wait_for()
+
+    def grow() -> None:
+        upload("decisions", decisions, "with 500 new terms")
+        settle(page)
+        with page.expect_download():
+            page.get_by_role("button", name="Download the taxonomy").click()
+
+    settle(page)
+    reading = timed(read)[0]
+    page.get_by_role("button", name="Try the sample").last.click()
+    page.get_by_text("rows read").wait_for()
+    settle(page)
+    page.get_by_role("button", name="Place the terms").click()
+    page.get_by_role("tab", name="Download").click(timeout=300_000)
+    return reading, timed(grow)[0]
+
+
 def measure(size: int) -> None:
     nodes = top_of_wordnet(size)
-    with TemporaryDirectory() as folder:
-        decisions, peer = Path(folder, "decisions.csv"), 0.0
+    with fresh_home(*PREPARED, "run") as home, chromium() as browser, server() as running:
+        decisions, peer = home / "decisions.csv", 0.0
         rows = [
-            (f"new term {at}", "new", " > ".join(node["path"]))
-            for at, node in enumerate(nodes[:: size // 500])
+            (f"new term {at}", "new", as_path(node["path"])) for at, node in enumerate(nodes[:: size // 500])
         ]
         decisions.write_bytes(export.to_bytes(",", ["term", "verdict", "target"], rows))
         for name, write in FORMS.items():
-            content, path = write(nodes), Path(folder, name)
+            content, path = write(nodes), home / name
             text = content if isinstance(content, bytes | str) else "\n".join(content)
             path.write_bytes(text if isinstance(text, bytes) else text.encode())
             peer = (
@@ -101,10 +132,19 @@ def measure(size: int) -> None:
                 or command(sys.executable, "-c", f"import pandas; pandas.read_csv({str(path)!r})").seconds
             )
             read = kindof("inspect", path, "--json")
-            grown = kindof("grow", path, "--decisions", decisions, "--out", Path(folder, f"grown {name}"))
-            concepts = json.loads(read.output)["concepts"]
-            what = f"{name}, {concepts:,} concepts: inspect s, MB, times pandas on ids.csv; grow by 500 s"
-            report(what, read.seconds, read.megabytes, read.seconds / peer, grown.seconds)
+            grown = kindof("grow", path, "--decisions", decisions, "--out", home / f"grown {name}")
+            with new_tab(browser, f"{running.url}/grow") as page:
+                page_reading, page_growing = on_page(page, path, decisions)
+            remove(saved_folder())
+            # Each call gets the file under a new name, so that it is read anew.
+            python_reading = timed(partial(core.inspect, Source(f"1 {name}", path.read_bytes())))[0]
+            python_growing = timed(partial(core.grow, Source(f"2 {name}", path.read_bytes()), decisions))[0]
+            report(
+                f"{name}, {size:,}: MB, times pandas on ids.csv; read and grown by command, Python, page: s",
+                *(read.megabytes, read.seconds / peer),
+                *(read.seconds, python_reading, page_reading),
+                *(grown.seconds, python_growing, page_growing),
+            )
 
 
-PARTS = {"files": partial(measure, 50_000)}
+PARTS = {"files": partial(measure, 5_000), "large-files": partial(measure, 50_000)}

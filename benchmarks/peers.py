@@ -6,6 +6,7 @@ Each row gives our seconds, the peer's, their ratio, and how far the answers agr
 import json
 import os
 import random
+import subprocess
 import sys
 from functools import partial
 from typing import Any
@@ -20,10 +21,10 @@ from kindof.core.models.language import prompts, source
 from kindof.core.runs.spec import Spec
 from kindof.core.runs.training import train
 from kindof.core.spaces import open_space
-from kindof.core.spaces.search import unit
+from kindof.core.spaces.search import CORES, unit
 from kindof.core.taxonomy import wordnet_nouns
 
-from .common import Cost, command, fresh_home, kindof, report, run_parts, timed
+from .common import PREPARED, Cost, command, fresh_home, kindof, report, run_parts, timed
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 GENSIM = "import json, sys; from gensim.models import KeyedVectors as K; "
@@ -153,6 +154,23 @@ def prediction() -> None:
     )
 
 
+def busy() -> None:
+    """Training by the command, alone and while other processes keep every core busy."""
+
+    def seconds() -> float:
+        with fresh_home(*PREPARED):
+            return kindof("evaluate", "sample-pairs", "--model", "mlp2").seconds
+
+    alone = seconds()
+    others = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(CORES)]
+    try:
+        crowded = seconds()
+    finally:
+        for process in others:
+            process.kill()
+    report("Training alone, and on a busy computer: s, s, ratio", alone, crowded, crowded / alone)
+
+
 def first_run() -> None:
     """Beside the checkout of another release that EARLIER names. Downloads come from the hub's cache."""
     language.fetch()
@@ -223,7 +241,7 @@ def language_model() -> None:
 
 PARTS = {
     part.__name__: part
-    for part in (neighbours, annoy, chain, encoding, training, prediction, answering, language_model)
+    for part in (neighbours, annoy, chain, encoding, training, prediction, answering, language_model, busy)
 }
 
 if __name__ == "__main__":

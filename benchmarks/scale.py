@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from playwright.sync_api import Page
 
 from kindof import core
@@ -40,6 +41,12 @@ def nouns(draw: random.Random, size: int) -> list[str]:
 def write_pairs(path: Path, size: int, draw: random.Random) -> None:
     rows = zip(nouns(draw, size), nouns(draw, size), draw.choices("01", k=size), strict=True)
     path.write_text("\n".join(map("\t".join, rows)))
+
+
+def write_scored_pairs(path: Path, size: int, draw: random.Random) -> None:
+    write_pairs(path, size, draw)
+    lines = (f"{line}\t{draw.random():.3f}" for line in path.read_text().splitlines())
+    path.write_text("\n".join(["hyponym\thypernym\tlabel\tmine", *lines]))
 
 
 def write_terms(path: Path, size: int, draw: random.Random) -> None:
@@ -87,6 +94,15 @@ def score_list(page: Page, path: Path) -> None:
     page.get_by_text("Worst errors").wait_for(timeout=PATIENCE)
 
 
+def place_terms(page: Page, path: Path) -> None:
+    page.get_by_role("button", name="Try the sample").click()
+    page.locator("input[type=file]").nth(1).set_input_files(path)
+    page.get_by_text("rows read").wait_for()
+    settle(page)
+    page.get_by_role("button", name="Place the terms").click()
+    page.get_by_role("button", name="Leave it out").wait_for(timeout=PATIENCE)
+
+
 def add_by_path(page: Page, path: Path) -> None:
     enter(page, "Or a large file's path, or a sentence encoder's hub name or folder", str(path))
     page.get_by_text("300 dimensions").wait_for(timeout=PATIENCE)
@@ -124,8 +140,22 @@ FEATURES = {
     "place": Feature(
         (500, 5_000),
         write_terms,
-        f"place {SHOP} --terms FILE --out OUT",
-        partial(core.place, SHOP),
+        f"place {SHOP} --terms FILE --model rerank --out OUT",
+        partial(core.place, SHOP, model="rerank"),
+        "grow?placer=rerank",
+        place_terms,
+    ),
+    "frames": Feature(
+        (100_000, 1_000_000),
+        write_pairs,
+        "classify FILE --model mlp1 --out OUT",
+        lambda path: core.classify(pd.read_csv(path, sep="\t", header=None), "mlp1").to_frame(),
+    ),
+    "own-scores": Feature(
+        (2_000, 20_000),
+        write_scored_pairs,
+        "evaluate FILE --scores mine --split test",
+        lambda path: core.evaluate(pd.read_csv(path, sep="\t"), scores="mine", splits="test"),
     ),
     "vectors": Feature(
         (200_000, 2_000_000),

@@ -1,6 +1,7 @@
 """Explore: is A a kind of B? The taxonomy's answer comes first, and the model's is a guess beside it."""
 
 from html import escape
+from typing import NamedTuple
 
 import streamlit as st
 
@@ -14,21 +15,31 @@ from ..widgets.text import soft, strong, subheading
 from .guesses import is_ready
 
 
-def show(taxonomy: Taxonomy, word: str, spec: Spec) -> None:
+class Question(NamedTuple):
+    pair: tuple[str, str]
+    is_answered: bool  # By the taxonomy.
+
+
+def ask(taxonomy: Taxonomy, word: str) -> Question | None:
+    """Take the two words, and give the taxonomy's answer."""
     subheading("Is A a kind of B?", "The model guesses with both words' own edges hidden.")
     left, right = st.columns(2)
     first = left.text_input("A", key="a", placeholder=word, max_chars=300, **KEPT).strip() or word
     second = right.text_input("B", "animal", key="b", max_chars=300, **KEPT).strip()
     if not second:
-        return
+        return None
     if link := lookup.link_between(taxonomy, first, second):
         _known(taxonomy, first, second, link)
     else:
         lacking = [f"“{term}”" for term in (first, second) if not lookup.nouns_or_verbs(taxonomy, term)]
         soft(f"{taxonomy.name} lacks {' and '.join(lacking)}, so only the model can answer.")
+    return Question((first, second), link is not None)
+
+
+def guess(question: Question, spec: Spec) -> None:
     spec = available(spec)
     if is_ready(spec, "The model's guess", ask="Train the classifier"):
-        _guess(Scoring([(first, second)], spec).rows()[0], leads=link is None)
+        _guess(Scoring([question.pair], spec).rows()[0], leads=not question.is_answered)
 
 
 def _known(taxonomy: Taxonomy, first: str, second: str, link: lookup.Link) -> None:

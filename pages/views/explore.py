@@ -43,7 +43,10 @@ spec = available(wanted)
 specs: dict[str, Spec] = {}  # Of the models that can answer.
 rows: dict[str, Prediction] = {}
 
-senses, chain, predicted, plotted = st.columns([3, 2.6, 3.2, 3], gap="medium")
+# At a fixed height, so that answers which come later move nothing below them.
+senses, chain, predicted, plotted = (
+    column.container(height=520, border=False) for column in st.columns([3, 2.6, 3.2, 3], gap="medium")
+)
 with senses:
     sense = facts.senses(taxonomy, *query)
 if sense is not None:
@@ -77,6 +80,9 @@ with analogous, guarded():
 if sense is not None:
     with related:
         facts.relatives(taxonomy, sense)
+question = None
+with checked, guarded():
+    question = pair_check.ask(taxonomy, query.term)
 
 # What may wait for the language model comes last, so that the rest of the page is there meanwhile.
 if spec.model in specs:
@@ -98,10 +104,9 @@ with plotted, guarded():
         guesses.geometry(path, {specs[name]: row for name, row in rows.items()})
     else:
         soft("The plot appears with the first prediction.")
-with checked, guarded():
-    pair_check.show(
-        taxonomy, query.term, Spec("classifier", "rerank" if model == "rerank" else "best", space, data)
-    )
+if question:
+    with checked, guarded():
+        pair_check.guess(question, Spec("classifier", "rerank" if model == "rerank" else "best", space, data))
 with related:
     records = [{"model": name, **line} for name, row in rows.items() for line in row.lines()]
     if records:

@@ -89,3 +89,12 @@ def test_every_label_is_drawn_clear_of_the_others_the_markers_and_the_edges(visi
     with page.expect_download() as waiting:
         page.locator(".modebar-btn").first.click()
     assert waiting.value.path().read_bytes().startswith(b"\x89PNG")
+
+
+def test_late_answers_move_nothing_below_them(visit):
+    page, tops = visit(), set()
+    for word in ("bass", "xqzvtpk", "Lisbon"):
+        enter(page, "Word or phrase", word)
+        expect(page.locator(".js-plotly-plot").first).to_contain_text(word)
+        tops.add(page.get_by_role("heading", name="Nearest neighbours").bounding_box()["y"])
+    assert len(tops) == 1

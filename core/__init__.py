@@ -18,6 +18,7 @@ from .files.errors import InputError, KindofError
 
 # By default the threads of torch and numpy spin while they wait, which stalls them on a busy computer.
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+os.environ.setdefault("GOMP_SPINCOUNT", "2000")  # A few microseconds, which bridge a small network's steps.
 os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
 
 _HOMES = {

@@ -7,7 +7,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
-from xml.sax.saxutils import escape, quoteattr
 
 from ...files.errors import InputError
 from ...files.source import Edit, Source
@@ -144,6 +143,11 @@ class Triples:
         return self.source.edited([self.source.appending(lines)])
 
     def _as_xml(self, nodes: list[tuple[str, list[Any]]]) -> bytes:
+        from xml.sax.saxutils import (  # It loads urllib, which would slow every command's start.
+            escape,
+            quoteattr,
+        )
+
         text = self.source.verbatim
         closing = [*re.finditer(r"</(?:[\w.-]+:)?RDF\s*>", text)]
         if not closing:

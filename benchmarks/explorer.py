@@ -122,7 +122,7 @@ def pages() -> None:
         visit(page, "Train")
         page.get_by_text("Settings").click()
         page.get_by_role("spinbutton", name="Epochs").fill("1000")
-        page.get_by_role("button", name="Train").click()
+        page.get_by_role("button", name="Train").first.click()
         page.get_by_text("dev loss").first.wait_for()
         visit(page, "Explore")
         report("Explore while a model trains: the same", *latencies(page, words(30)))

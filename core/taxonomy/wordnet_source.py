@@ -29,7 +29,10 @@ class Reader(WordNetCorpusReader):
     def open(self, file: str) -> Any:
         if file == "lexnames":
             return io.StringIO("".join(f"{number} {number} 0\n" for number in range(45)))
-        return super().open(file)
+        with super().open(file) as stream:
+            text = stream.read()
+        # NLTK's own stream is slow to tell its place. In ASCII, a place in the text is the same as in the file.
+        return io.StringIO(text, newline="\n") if text.isascii() else super().open(file)
 
     def map_wn(self, version: str = "wordnet") -> None:
         return None

@@ -3,8 +3,11 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 
@@ -30,7 +33,6 @@ class TaxonomyIndex:
         self.labels = [key(names[0]) for names in taxonomy.names]
         self.terms = list(dict.fromkeys([*taxonomy.senses, *self.labels]))
         self.term_vectors = space.index(self.terms)
-        self._sense_vectors = sense_vectors(taxonomy, self.terms, self.term_vectors)
         rows = {term: row for row, term in enumerate(self.terms)}
         self._label_rows = np.array([rows[label] for label in self.labels])
 
@@ -45,6 +47,15 @@ class TaxonomyIndex:
         self._child_sum = lru_cache(2**15)(
             lambda concept: self._sense_vectors[self.children[concept]].sum(axis=0)
         )
+
+    @cached_property
+    def with_forest(self) -> Self:
+        """The index, once all of its parts are there. Annoy builds on one core, so the others are made meanwhile."""
+        with ThreadPoolExecutor(1) as pool:
+            forest = pool.submit(copy_context().run, lambda: self.term_vectors.forest)
+            _ = self._sense_vectors, self._tables
+            forest.result()
+        return self
 
     # By name
 
@@ -148,6 +159,10 @@ class TaxonomyIndex:
         return set(members), counts.most_common(2 * MOST_PARENTS)
 
     # By vector
+
+    @cached_property
+    def _sense_vectors(self) -> np.ndarray:
+        return sense_vectors(self.taxonomy, self.terms, self.term_vectors)
 
     def name_vectors(self, concepts: Sequence[int]) -> np.ndarray:
         inside = np.minimum(np.array(concepts, int), len(self.taxonomy) - 1)

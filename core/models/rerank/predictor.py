@@ -65,12 +65,13 @@ class RerankPredictor(Predictor):
     def _retrieve(
         self, queries: Sequence[Query], exact: bool, hidden: Sequence[set[int]]
     ) -> Iterator[Retrieved]:
+        index = self.index if exact else self.index.with_forest
         for part in progress.batches(len(queries), BATCH, "Placing terms"):
             background = []
             if self.base:
                 for found, predicted in self.base.probabilities(queries[part], exact):
                     background.append(self.background.votes(found.query.term, predicted))
-            yield from retrieve(self.index, queries[part], exact, background, hidden[part])
+            yield from retrieve(index, queries[part], exact, background, hidden[part])
 
     def builds_on(self, data: TrainingData) -> Base | None:
         """WordNet's own predictor. Terms reach it by name, so it may as well be the one that is shipped."""

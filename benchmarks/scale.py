@@ -203,6 +203,8 @@ def measure(name: str) -> None:
                 settle(page)
                 return timed(lambda: feature.on_page and feature.on_page(page, path))[0]
 
+        if "mlp1" in feature.command:  # Its training on first use is not the list's cost.
+            kindof("classify", "assets/samples/pairs.csv", "--model", "mlp1")
         for size in feature.sizes:
             places = {"FILE": file(size), "OUT": home / "out.csv"}
             cost = kindof(*(places.get(word, word) for word in feature.command.split()))

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from ..files import limits, progress
 from ..files.errors import InputError
+from ..files.memory import without_collector
 from ..files.source import Source
 from ..files.tables import Grid, find_table, first_readable
 from ..files.tables.table import DEFINITION
@@ -57,6 +58,7 @@ class Growth:
         self.names.append(OtherName(term, concept))
         return "another name" if self.tree.holds_names else "another name, which this form has no place for"
 
+    @without_collector()
     def file(self) -> bytes:
         return self.tree.grown(self.additions, self.names)
 
@@ -111,6 +113,7 @@ def read_decisions(source: Source) -> list[Decision]:
     return first_readable(source, read)
 
 
+@without_collector()
 def apply_decisions(tree: TreeFile, decisions: Sequence[Decision], file: str | None = None) -> Growth:
     """A term that the file has already, or cannot hold, is left out with a note, and the rest go on."""
     growth = Growth(tree, outcomes=["left out"] * len(decisions))

@@ -8,6 +8,7 @@ from ..datasets.lists import read_pairs, read_terms
 from ..datasets.user_files import kind_of_file, open_tree
 from ..files.errors import InputError
 from ..files.layout import Layout
+from ..files.memory import without_collector
 from ..files.source import File, Source, open_source
 from ..files.tables import Table
 from ..files.tables.grid import cell
@@ -108,6 +109,7 @@ def _texts(labels: Iterable[object]) -> list[str]:
     return [str(labels)] if isinstance(labels, str | int) else list(map(str, labels))
 
 
+@without_collector()
 def inspect(file: File, kind: str | None = None) -> Inspection:
     """How a file is read: its `kind`, `form`, `columns`, what it holds, and what was skipped.
 

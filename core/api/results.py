@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, SupportsIndex, TypeVar, overload
 
+from ..files.memory import without_collector
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -39,6 +41,7 @@ R = TypeVar("R", bound=Record)
 class Rows(list[R]):
     """A record for each input row, in order."""
 
+    @without_collector()
     def lines(self) -> list[Line]:
         """As rows of a table. A term with several answers has a row for each."""
         return [line for row in self for line in row.lines()]

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ..files.errors import InputError
+from ..files.memory import without_collector
 from ..files.source import Source
 from ..files.tables import Grid, Table, find_table, first_readable, is_plain_text
 from ..files.tables.delimited import delimited_grid, line_grid, spaced_grid
@@ -41,6 +42,7 @@ class NotPairs(InputError):
 
 
 @lru_cache(2)
+@without_collector()
 def read_pairs(source: Source) -> tuple[Pairs, Table]:
     table = first_readable(source, pair_table)
     return Pairs.of(

@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from ..files.errors import InputError
+from ..files.memory import without_collector
 from ..files.source import Source
 from ..files.tables import NewRow, Table, first_readable
 from ..files.tables.shapes import shape, spread
@@ -22,6 +23,7 @@ FileKind = Literal["taxonomy", "pairs", "terms"]
 
 
 @lru_cache(4)
+@without_collector()
 def own_form(source: Source) -> TreeFile | None:
     """The file as a taxonomy, if it cannot be anything else."""
     if tree := read_taxonomy(source):
@@ -43,6 +45,7 @@ def _is_catalogue(table: Table) -> bool:
 
 
 @lru_cache(4)
+@without_collector()
 def open_tree(source: Source) -> TreeFile:
     """A taxonomy in any of its forms, a pair list among them, with the way to write it back."""
     if tree := own_form(source):

@@ -58,7 +58,7 @@ def test_a_missing_value_is_no_term():
 
 
 @pytest.mark.parametrize(
-    "near_miss", [{"dog": "animal", "oak": "tree"}, 7, None, b"dog,animal", pd.Series(["a", "b", "c"])]
+    "near_miss", [{"dog": "animal", "oak": "tree"}, 7, None, b"dog,animal", pd.Series(["robin", "oak"])]
 )
 def test_what_is_no_table_is_refused(near_miss):
     with pytest.raises(InputError):

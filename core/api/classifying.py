@@ -23,7 +23,7 @@ from ..spaces import DEFAULT_SPACE, SpaceLike
 from ..taxonomy import wordnet as whole_wordnet
 from .models import ModelLike, spec_for
 from .results import Line, Record, Rows
-from .terms import Spellings, as_pairs, table_or_rows
+from .terms import Spellings, as_pairs, is_bare_pair, table_or_rows
 
 
 class ScoredPair(Record):
@@ -61,7 +61,7 @@ class Scoring:
     def __init__(self, pairs: File, spec: Spec, keep: bool = False) -> None:
         """With `keep`, the scores of a file are cached."""
         self.table: Table | None = None
-        if isinstance(given := table_or_rows(pairs), Source):
+        if isinstance(given := table_or_rows([pairs] if is_bare_pair(pairs) else pairs), Source):
             self.pairs, self.table = read_pairs(given)
             progress.note(self.table.summary())
         else:

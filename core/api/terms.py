@@ -54,7 +54,7 @@ def table_or_rows(given: File) -> Source | list[Any]:
     """A file, a DataFrame or a list of records, whose columns get their roles from a layout; or else a plain list."""
     if is_file(given):
         return open_source(given)
-    if not isinstance(given, Iterable) or isinstance(given, Mapping | bytes):
+    if not isinstance(given, Iterable) or isinstance(given, Mapping | bytes) or hasattr(given, "read"):
         return open_source(given)  # It says what to give.
     rows = [row.tolist() if hasattr(row, "tolist") else row for row in given]
     return open_source(rows) if rows and all(isinstance(row, Mapping) for row in rows) else rows
@@ -71,10 +71,14 @@ def _query(given: object) -> Query:
     raise InputError(f"A term must be text, or (term, definition), not {given!r}.")
 
 
+def is_bare_pair(given: object) -> bool:
+    """Two words in a tuple or a list. In a Series or a set they are a column, or have no order."""
+    return (
+        isinstance(given, tuple | list) and len(given) == 2 and all(isinstance(word, str) for word in given)
+    )
+
+
 def as_pairs(rows: list[Any]) -> Pairs:
-    """From one (hyponym, hypernym), or a list of them."""
-    if len(rows) == 2 and all(isinstance(word, str) for word in rows):
-        rows = [rows]
     limits.check(len(rows), limits.ROWS, "pairs")
     for row in rows:
         match row:

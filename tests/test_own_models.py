@@ -149,3 +149,9 @@ def test_semevals_own_files_are_read_as_they_come(kindof, write, tmp_path):
     assert (
         "needs 1A.test.gold.txt" in kindof("evaluate", tmp_path / "test/data/1A.test.data.txt", *options)[2]
     )
+
+
+def test_a_predictors_unseen_scores_leave_out_a_term_with_any_seen_pair(toy):
+    tested = [("thing1x1", "kind1"), ("thing1x1", "kind2"), ("thing3x1", "kind4")]
+    [report] = evaluate(tested, "offset", toy["space"], train=toy["true"])
+    assert (report.seen["training"], report.unseen["n"], report.unseen["metrics"]["hit@1"]) == (1, 1, 0)

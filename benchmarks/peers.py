@@ -100,7 +100,7 @@ def encoding() -> None:
     space = open_space("minilm")
     other = SentenceTransformer(MINILM, device="cpu")
     glosses, names = nouns.definitions, [names[0] for names in nouns.names[::40]]
-    (ours, mine) = timed(lambda: space.embed_texts(glosses))
+    ours, mine = timed(lambda: space.embed_texts(glosses))
     (theirs, its) = timed(lambda: other.encode(glosses))
     # The task: find every fortieth name's own gloss among them all.
     hits = [

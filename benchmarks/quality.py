@@ -113,8 +113,7 @@ def _accuracy(pairs: Pairs, model: str) -> float:
 
 def _cosine_accuracy(pairs: Pairs) -> float:
     """At the threshold that suits these very pairs best."""
-    space = open_space(DEFAULT_SPACE)
-    cosines = (space.embed(list(pairs.hyponyms)) * space.embed(list(pairs.hypernyms))).sum(axis=1)
+    cosines = _cosine(list(pairs))
     return float(((cosines >= cosines[:, None]) == (pairs.labels == 1)).mean(axis=1).max())
 
 

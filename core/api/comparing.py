@@ -206,7 +206,8 @@ def _side_by_side(setup: Setup, split: str, controls: bool = True) -> Comparison
     reports = []
     for contender, part, outcome in zip(contenders, parts, outcomes, strict=True):
         reports.append(Report(reporting.report(contender, part, outcome, controls)))
-        reports[-1].setdefault("controls", reporting.swapped_control(contender, part))
+        if not controls:
+            reports[-1]["controls"] = reporting.swapped_control(contender, part)
     return Comparison(reports, {one.name: outcome for one, outcome in zip(contenders, outcomes, strict=True)})
 
 

@@ -32,9 +32,10 @@ def chain(given: Namespace) -> None:
     found = lookup.chain(" ".join(given.word))
     if given.json or given.out:
         return show(given, Rows([found]))
+    lines = found.lines()
     for sense in found.senses:
         print(f"{sense.id}  {', '.join(sense.lemmas)}: {sense.definition}")
-        print(*(f"    {line['chain']}" for line in found.lines() if line["sense"] == sense.id), sep="\n")
+        print(*(f"    {line['chain']}" for line in lines if line["sense"] == sense.id), sep="\n")
     if found.note:
         print(found.note)
 

@@ -51,6 +51,6 @@ def _tokens(line: str, number: int, expected: int) -> list[Token]:
         return []
     if fields["id"] != expected:
         raise ValueError(f"word {expected} should come here; sentences need an empty line between them")
-    if not fields["head"].isdecimal():
+    if not fields["head"].isdecimal() or len(fields["head"]) > 9:
         raise ValueError(f"the head must be a number, not “{fields['head']}”; is the corpus parsed?")
     return [Token(fields["form"], int(fields["head"]), fields["deprel"], number)]

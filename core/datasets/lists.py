@@ -77,14 +77,14 @@ def pair_table(grid: Grid) -> Table:
 
 
 def _note_other_labels(table: Table) -> None:
-    if table.header:
-        for at in _label_columns(table):
-            is_binary = table.shapes[at] == "truth" or set(table.values(at)) == {"0", "1"}
-            if table.headers[at] in PAIR_ROLES["label"] or (is_binary and "label" not in table.columns):
-                name, too = table.names[at], " too" if "label" in table.columns else ""
-                return table.notes.append(
-                    f"“{name}” could be the label{too}; choose it with --column label={at + 1}."
-                )
+    if not table.header:
+        return
+    for at in _label_columns(table):
+        is_binary = table.shapes[at] == "truth" or set(table.values(at)) == {"0", "1"}
+        if table.headers[at] in PAIR_ROLES["label"] or (is_binary and "label" not in table.columns):
+            name, too = table.names[at], " too" if "label" in table.columns else ""
+            table.notes.append(f"“{name}” could be the label{too}; choose it with --column label={at + 1}.")
+            return
 
 
 def pair_terms(table: Table) -> tuple[list[str], list[str]]:

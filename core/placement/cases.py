@@ -89,13 +89,14 @@ def hidden_branches(taxonomy: Taxonomy, draw: random.Random, most: int) -> Itera
         for concept, parents in enumerate(taxonomy.parents)
         if not parents and taxonomy.children[concept]
     ]
-    if len(roots) > 2:
-        for root in draw.choices(roots, k=most):
-            below = list(taxonomy.descendants([root]))
-            if len(below) < len(taxonomy) / 2 and (
-                case := _asked("outside", taxonomy, draw.choice(below), [root, *below])
-            ):
-                yield from [] if case.targets else [case]
+    if len(roots) <= 2:
+        return
+    for root in draw.choices(roots, k=most):
+        below = list(taxonomy.descendants([root]))
+        if len(below) < len(taxonomy) / 2:
+            case = _asked("outside", taxonomy, draw.choice(below), [root, *below])
+            if case and not case.targets:
+                yield case
 
 
 def as_title(taxonomy: Taxonomy, concept: int, draw: random.Random) -> Case:

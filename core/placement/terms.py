@@ -63,18 +63,14 @@ def prepare_terms(index: TreeIndex, questions: Sequence[Question]) -> list[Term]
 
 def _corrected(index: TreeIndex, name: Name) -> Name:
     """A word that neither the taxonomy nor the dictionary has becomes the taxonomy's word that it nearly is."""
+    if name.abbreviation:
+        return name
     text = name.text
-    if not name.abbreviation:
-        for word in name.words:
-            if (
-                len(word) > 3
-                and word.isalpha()
-                and stem(word) not in index.word_numbers
-                and not is_word(word)
+    for word in name.words:
+        if len(word) > 3 and word.isalpha() and stem(word) not in index.word_numbers and not is_word(word):
+            slips = 1 if len(word) < 9 else 2
+            if match := process.extractOne(
+                word, index.typed_words, scorer=distance.OSA.distance, score_cutoff=slips
             ):
-                slips = 1 if len(word) < 9 else 2
-                if match := process.extractOne(
-                    word, index.typed_words, scorer=distance.OSA.distance, score_cutoff=slips
-                ):
-                    text = text.replace(word, match[0])
+                text = text.replace(word, match[0])
     return analyse(text) if text != name.text else name

@@ -50,9 +50,8 @@ def _seen(result: Outcome) -> dict[str, Any]:
     in_wordnet = np.array([known(x, y) or (both_ways and known(y, x)) for x, y in result.pairs], bool)
     trained = result.columns.get("trained")
     seen = in_wordnet if trained is None else in_wordnet | trained.astype(bool)
-    if (
-        not result.is_scored
-    ):  # A term's MRR may come from any of its hypernyms, so it is seen if one of them is.
+    if not result.is_scored:
+        # A term's MRR may come from any of its hypernyms, so it is seen if one of them is.
         hyponyms = result.pairs.terms[1]
         seen = np.isin(hyponyms, hyponyms[seen])
     others = result[~seen]

@@ -64,8 +64,7 @@ def _quantise(original: Path, folder: Path) -> None:
     finally:
         logging.disable(logging.NOTSET)
     expected = reference(texts)
-    if (Encoder(target, folder / "tokenizer.json", Settings())(texts) * expected).sum(
-        axis=1
-    ).mean() < AGREEMENT:
+    quantised = Encoder(target, folder / "tokenizer.json", Settings())(texts)
+    if (quantised * expected).sum(axis=1).mean() < AGREEMENT:
         shutil.copyfile(original, target)
     (folder / "encoder.json").write_text(json.dumps(Settings(expected.shape[1])._asdict()))

@@ -135,8 +135,8 @@ def entries(wordnet: Taxonomy, pairs: Sequence[tuple[str, str]]) -> list[Entry]:
         return max((one[concept] * other[concept] for concept in one.keys() & other.keys()), default=0)
 
     def entry(x: str, h: str, pos: str) -> Entry:
-        (x_senses, x_parents, x_ancestors) = reach(x, pos)
-        (h_senses, h_parents, h_ancestors) = reach(h, pos)
+        x_senses, x_parents, x_ancestors = reach(x, pos)
+        h_senses, h_parents, h_ancestors = reach(h, pos)
         return Entry(
             wordnet_parent=link(x_parents, h_senses),
             wordnet_ancestor=link(x_ancestors, h_senses),

@@ -128,18 +128,19 @@ def _assign_ids(table: Table, separator: str) -> re.Pattern[str] | None:
                 *(at for at in unique if len(set(table.values(at))) == len(table.rows)),
             ],
         )
+    if "id" in table.columns:
+        return None
     texts = spread(table.column("path"), 2000)
-    if "id" not in table.columns:
-        for gap in _GAPS:
-            matches = [
-                match for match in map(gap.fullmatch, texts) if match and match[3][0] != separator.strip()[0]
-            ]
-            ids = [match[1] for match in matches]
-            roots = {match[3].split(separator)[0] for match in matches}
-            if len(matches) > 0.7 * len(texts) and len(set(ids)) > 0.95 * len(ids):
-                coded = sum(bool(re.search(r"[\d/]", id)) for id in ids) > 0.8 * len(ids)
-                if coded or (gap is not _GAPS[-1] and len(roots) < len(ids) / 2):
-                    return gap
+    for gap in _GAPS:
+        matches = [
+            match for match in map(gap.fullmatch, texts) if match and match[3][0] != separator.strip()[0]
+        ]
+        ids = [match[1] for match in matches]
+        roots = {match[3].split(separator)[0] for match in matches}
+        if len(matches) > 0.7 * len(texts) and len(set(ids)) > 0.95 * len(ids):
+            coded = sum(bool(re.search(r"[\d/]", id)) for id in ids) > 0.8 * len(ids)
+            if coded or (gap is not _GAPS[-1] and len(roots) < len(ids) / 2):
+                return gap
     return None
 
 
